@@ -1,0 +1,1 @@
+"""Stage 3: turns the microphones into one channel, aimed at the talker."""

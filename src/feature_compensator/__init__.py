@@ -1,0 +1,1 @@
+"""Stage 4: cepstra, as heard and with the noise compensated."""

@@ -1,0 +1,1 @@
+"""Stage 2: finds who is speaking, and where the noise comes from."""

@@ -1,0 +1,1 @@
+"""What the six stages share: geometry, spectra, the HMM, settings and node plumbing."""

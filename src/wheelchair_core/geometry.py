@@ -1,0 +1,113 @@
+"""Where the microphones and the rider are, and how sound reaches the one from the other.
+
+Metres in base_link: x forward, y left, z up from the floor.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wheelchair_core.blocks import Complex, Real
+from wheelchair_core.errors import UserError
+from wheelchair_core.settings import reject_unknown
+from wheelchair_core.yaml_file import read_mapping
+
+SOUND_SPEED = 343.0  # m/s
+
+_PRESETS = Path(__file__).with_name("arrays")
+_REACH_M = 2.5  # anything further from base_link was typed in other units
+_LARGEST_AREA_M = 0.6  # a wider area would take in an attendant
+
+
+@dataclass(frozen=True, eq=False)
+class MicArray:
+    """`microphones` is (microphone, xyz); the user utterance area is a box."""
+
+    microphones: Real
+    area_min: Real
+    area_max: Real
+
+    @property
+    def channels(self) -> int:
+        return len(self.microphones)
+
+    @property
+    def mouth(self) -> Real:
+        """The middle of the user utterance area."""
+        return (self.area_min + self.area_max) / 2
+
+    def ranges(self, points: Real) -> Real:
+        """Distances (..., microphone) from points (..., xyz)."""
+        return np.linalg.norm(points[..., None, :] - self.microphones, axis=-1)
+
+    def outside_area(self, points: Real) -> Real:
+        """How far each of the points (..., xyz) lies outside the user utterance area."""
+        return np.linalg.norm(points - points.clip(self.area_min, self.area_max), axis=-1)
+
+    def spherical_waves(self, points: Real, hertz: Real) -> Complex:
+        """Equation 1: steering vectors (frequency, ..., microphone) for points (..., xyz).
+
+        The distance gain is 1/R, where the paper fitted one to measurements. Gains and delays are
+        relative to the mean over the microphones, so a beam moves without a jump in either.
+        """
+        ranges = self.ranges(points)
+        gains = 1 / ranges
+        gains /= np.sqrt(np.mean(gains**2, axis=-1, keepdims=True))
+        return gains.astype(np.float32) * _waves(-ranges, hertz)
+
+    def plane_waves(self, directions: Real, hertz: Real) -> Complex:
+        """Equation 2: steering vectors (frequency, ..., microphone) for unit vectors (..., xyz)."""
+        return _waves(directions @ self.microphones.T, hertz)
+
+
+def _waves(leads_m: Real, hertz: Real) -> Complex:
+    leads_m = leads_m - leads_m.mean(axis=-1, keepdims=True)
+    phases = np.multiply.outer(2 * np.pi / SOUND_SPEED * hertz, leads_m).astype(np.float32)
+    return np.cos(phases) + 1j * np.sin(phases)
+
+
+def unit_vectors(angles: Real) -> Real:
+    """Equation 2's c: (..., xyz) from (..., azimuth and elevation in radians)."""
+    azimuth, elevation = angles[..., 0], angles[..., 1]
+    level = np.cos(elevation)
+    return np.stack([level * np.cos(azimuth), level * np.sin(azimuth), np.sin(elevation)], axis=-1)
+
+
+def load_array(name: str) -> MicArray:
+    """The preset of that name, or else the array file at that path."""
+    presets = {path.stem: path for path in _PRESETS.glob("*.yaml")}
+    path = presets.get(name, Path(name).expanduser())
+    content = read_mapping(path)
+    try:
+        return _parse(content)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+
+
+def _parse(content: dict[Any, Any]) -> MicArray:
+    reject_unknown(content, ("microphones", "user_area"), "key")
+    listed, area = content.get("microphones"), content.get("user_area")
+    if not isinstance(listed, list) or not 4 <= len(listed) <= 16:
+        raise UserError("microphones must list 4 to 16 positions, each as '- [x, y, z]'")
+    if not isinstance(area, dict) or area.keys() != {"min", "max"}:
+        raise UserError("user_area must be {min: [x, y, z], max: [x, y, z]}")
+    microphones = np.array([_point(p, f"microphone {n}") for n, p in enumerate(listed)])
+    low, high = _point(area["min"], "user_area min"), _point(area["max"], "user_area max")
+    if not np.all((low < high) & (high - low <= _LARGEST_AREA_M)):
+        raise UserError(f"user_area max must exceed min, by up to {_LARGEST_AREA_M} m on each axis")
+    array = MicArray(microphones, low, high)
+    for one, other in np.argwhere(np.triu(array.ranges(microphones) < 0.002, 1)):
+        raise UserError(f"microphones {one} and {other} are at the same place")
+    for inside in np.flatnonzero(array.outside_area(microphones) < 0.02):
+        raise UserError(f"microphone {inside} is inside user_area")
+    return array
+
+
+def _point(value: object, name: str) -> Real:
+    if not isinstance(value, list) or [type(v) in (int, float) for v in value] != [True] * 3:
+        raise UserError(f"{name} must be three numbers [x, y, z], not {value!r}")
+    if not all(abs(v) <= _REACH_M for v in value):
+        raise UserError(f"{name} must be in metres, within {_REACH_M} m of base_link, not {value}")
+    return np.array(value, float)

@@ -1,0 +1,90 @@
+"""Audio of any rate, from a file or a sound card, cut into the chain's blocks."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+
+from wheelchair_core.blocks import BLOCK, RATE, Real
+from wheelchair_core.errors import UserError
+
+LOWEST_RATE = 8_000
+
+
+class BlockCutter:
+    """Resamples a stream (sample, channel) and cuts it into blocks."""
+
+    def __init__(self, rate: int, channels: int) -> None:
+        # The higher qualities hold back several times more audio, which would delay a "stop".
+        self._resampler = soxr.ResampleStream(rate, RATE, channels, quality="LQ")
+        self._pending: Real = np.empty((0, channels), np.float32)
+
+    def push(self, samples: Real) -> list[Real]:
+        """The blocks that these float32 samples complete."""
+        audio = np.concatenate([self._pending, self._resampler.resample_chunk(samples)])
+        whole = len(audio) // BLOCK * BLOCK
+        self._pending = audio[whole:]
+        return list(audio[:whole].reshape(-1, BLOCK, audio.shape[1]))
+
+
+def open_audio(path: Path) -> soundfile.SoundFile:
+    """Open a sound file, or say why it is of no use."""
+    if not path.is_file():
+        raise UserError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")
+    if not path.stat().st_size:
+        raise UserError(f"{path}: the file is empty")
+    try:
+        sound = soundfile.SoundFile(path)
+    except soundfile.LibsndfileError as error:
+        raise UserError(f"{path}: cannot be read as audio: {error.error_string}") from error
+    if problem := _problem(sound):
+        sound.close()
+        raise UserError(f"{path}: {problem}")
+    return sound
+
+
+def _problem(sound: soundfile.SoundFile) -> str | None:
+    if not sound.frames:
+        return "the file holds no audio"
+    if sound.samplerate < LOWEST_RATE:
+        return f"its rate of {sound.samplerate} Hz is below {LOWEST_RATE} Hz"
+    return "the file is cut off" if _cut_off(sound) else None
+
+
+def _cut_off(sound: soundfile.SoundFile) -> bool:
+    # libsndfile shortens a cut-off WAV or AIFF silently, and tells only its log. Recorders that
+    # write to a pipe cannot know the length, and declare about 2 or 4 GiB.
+    for line in sound.extra_info.splitlines():
+        words = line.split()
+        if words[:1] in (["data"], ["SSND"]) and "(should be" in line:
+            return int(words[-1].rstrip(")")) < int(words[2]) < 0x7FFF0000
+    try:
+        sound.seek(-1, soundfile.SEEK_END)
+        last = sound.read(1)
+        sound.seek(0)
+    except soundfile.LibsndfileError:
+        return True
+    return not len(last)
+
+
+def check_recording(path: Path, channels: int) -> float:
+    """The length in seconds of a recording from an array of so many microphones."""
+    with open_audio(path) as sound:
+        if sound.channels != channels:
+            found = f"{sound.channels} channel{'s' * (sound.channels != 1)}"
+            raise UserError(f"{path}: has {found}, but the array has {channels} microphones")
+        return float(sound.frames / sound.samplerate)
+
+
+def read_blocks(path: Path, channels: int) -> Iterator[Real]:
+    """A recording's whole blocks, read a second at a time."""
+    check_recording(path, channels)
+    with soundfile.SoundFile(path) as sound:
+        cutter = BlockCutter(sound.samplerate, channels)
+        try:
+            for second in sound.blocks(sound.samplerate, dtype="float32"):
+                yield from cutter.push(second)
+        except soundfile.LibsndfileError as error:
+            raise UserError(f"{path}: the file is damaged: {error.error_string}") from error

@@ -1,0 +1,1 @@
+"""Recipes that make the shipped models. `python -m training` runs them all."""

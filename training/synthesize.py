@@ -1,0 +1,75 @@
+"""Synthesise single words: commands, their near misses, and enough other words that sounding
+synthetic predicts nothing. Each clip is saved under its number and its phones."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from training.pronounce import ACCENTS, dictionary, english_ipa, japanese_phones, kana_ipa
+from training.voices import RATE, Kokoro, Piper
+
+ENGLISH = (
+    *("forward", "backward") * 4,
+    *("back", "wheelchair") * 2,
+    *("left", "right", "stop", "faster", "slower", "sleep"),
+    *("happy", "yes") * 2,  # their real takes are held out, so they stand in for "forward"
+)
+JAPANESE = ("まえ", "うしろ", "ひだり", "みぎ", "ていし", "とまれ", "すとっぷ", "くるまいす")
+_NEAR_MISSES_EACH = 60
+
+
+def _distance(one: list[str], other: list[str]) -> int:
+    """Levenshtein distance."""
+    row = list(range(len(other) + 1))
+    for count, phone in enumerate(one, 1):
+        last, row = row, [count]
+        for at, other_phone in enumerate(other):
+            row.append(min(last[at] + (phone != other_phone), last[at + 1] + 1, row[at] + 1))
+    return row[-1]
+
+
+def near_misses(words: list[str]) -> list[str]:
+    """For each of `ENGLISH`, those of `words` that sound most like it."""
+    phones = {w: [p.rstrip("012") for p in dictionary()[w][0].split()] for w in (*words, *ENGLISH)}
+    misses = []
+    for target in sorted(set(ENGLISH)):
+        distances = {word: _distance(phones[word], phones[target]) for word in words}
+        ranked = sorted((word for word in words if distances[word]), key=distances.__getitem__)
+        misses += ranked[:_NEAR_MISSES_EACH] + ranked[:12] * 3
+    return misses
+
+
+def synthesize(
+    numbers: Iterable[int], words: list[str], kana: list[str], voices: Path, folder: Path
+) -> None:
+    """Make those of the numbered clips that `folder` lacks. A clip's number is its seed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    done = {int(path.name.split("-")[0]) for path in folder.iterdir()}
+    kokoro, pipers = Kokoro(voices), [Piper(name) for name in Piper.NAMES]
+    words = sorted({w for w in words if 2 <= len(dictionary().get(w, [""])[0].split()) <= 8})
+    kana = [word for word in kana if kana_ipa(word)]
+    pools = (ENGLISH, near_misses(words), words, JAPANESE, kana)
+    for number in (number for number in numbers if number not in done):
+        rng = np.random.default_rng(number)
+        by_piper = number % 5 < 2
+        shares = (0.06, 0.24, 0.7, 0, 0) if by_piper else (0.24, 0.27, 0.33, 0.07, 0.09)
+        pool = pools[rng.choice(len(pools), p=shares)]
+        word = pool[rng.integers(len(pool))]
+        names = list(kokoro.voices)
+        if ipa := kana_ipa(word):
+            phones, native = japanese_phones(ipa), "j"
+        else:
+            phones, native = dictionary()[word][0], "ab"
+            accent = rng.choice(["american"] * 5 + ["british", *ACCENTS])
+            ipa = english_ipa(phones, "american" if by_piper else accent)
+        ipa += rng.choice([".", ".", ".", "!", "!", "?", ","])
+        if by_piper:
+            audio = pipers[number % 2].say(ipa, rng)
+        else:
+            first, share = rng.choice([n for n in names if n[0] in native]), rng.uniform(0.3, 1.1)
+            second = rng.choice([name for name in names if name != first])
+            audio = kokoro.say(ipa, {first: share, second: 1 - share}, rng)
+        name = "-".join([str(number), *(phone.rstrip("012") for phone in phones.split())])
+        soundfile.write(folder / f"{name}.flac", 0.7 * audio / np.abs(audio).max(), RATE)
