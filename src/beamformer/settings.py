@@ -1,0 +1,21 @@
+"""The beamformer's settings."""
+
+from dataclasses import dataclass
+
+from wheelchair_core.settings import ArraySettings, MethodSettings, setting
+
+
+@dataclass(frozen=True)
+class BeamformerSettings(MethodSettings, ArraySettings):
+    loading: float = setting(
+        0.03,
+        "Share of the noise power added to the measured covariance's diagonal. Less cancels more "
+        "noise, but needs more exact microphone positions and gains.",
+        limits=(0.001, 100.0),
+    )
+    virtual_noise: float = setting(
+        1.0,
+        "The paper's sigma (equation 10), for its methods only. Less gives deeper nulls and more "
+        "hiss.",
+        limits=(0.001, 100.0),
+    )

@@ -1,0 +1,72 @@
+"""Audio blocks and their localisation to one enhanced channel."""
+
+import numpy as np
+
+from beamformer.settings import BeamformerSettings
+from beamformer.weights import minimum_variance, virtual_inverse
+from wheelchair_core.blocks import Complex, Enhanced, Localization, Real, Talker
+from wheelchair_core.geometry import MicArray, load_array, unit_vectors
+from wheelchair_core.noise_field import NoiseField
+from wheelchair_core.stft import HERTZ, Analysis, Synthesis
+
+
+class _OneMicrophone:
+    """Methods A and B: of the microphones on the right, the one closest to the user."""
+
+    def __init__(self, array: MicArray) -> None:
+        on_left = array.microphones[:, 1] > array.mouth[1]
+        chosen = np.lexsort([array.ranges(array.mouth), on_left])[0]
+        self._weights = np.eye(array.channels, dtype=np.complex64)[None, chosen]
+
+    def weights(self, _spectra: Complex, _where: Localization) -> Complex:
+        return self._weights
+
+
+class _VirtualNoise:
+    """Methods C and D: the modified minimum-variance beamformer, with nulls on MUSIC's peaks."""
+
+    def __init__(self, array: MicArray, virtual_noise: float) -> None:
+        self._array, self._virtual_noise = array, virtual_noise
+        self._null(np.empty((0, 2)))
+
+    def weights(self, _spectra: Complex, where: Localization) -> Complex:
+        if not np.array_equal(where.noise_directions, self._directions):
+            self._null(where.noise_directions)
+        return minimum_variance(self._inverse, self._array.spherical_waves(where.position, HERTZ))
+
+    def _null(self, directions: Real) -> None:
+        self._directions = directions
+        noises = self._array.plane_waves(unit_vectors(directions), HERTZ)
+        self._inverse = virtual_inverse(noises, self._virtual_noise)
+
+
+class _MeasuredNoise:
+    """The default: minimum variance on the covariance of the noise as it was really heard."""
+
+    def __init__(self, array: MicArray, loading: float) -> None:
+        self._array = array
+        self._noise = NoiseField(len(HERTZ), array.channels, loading)
+
+    def weights(self, spectra: Complex, where: Localization) -> Complex:
+        self._noise.push(spectra, where.voice.talker is Talker.RIDER, where.failed_microphones)
+        user = self._array.spherical_waves(where.position, HERTZ)
+        return minimum_variance(self._noise.inverse, user)
+
+
+class Beamformer:
+    def __init__(self, settings: BeamformerSettings) -> None:
+        array = load_array(settings.array)
+        self._analysis, self._synthesis = Analysis(array.channels), Synthesis()
+        self._design: _OneMicrophone | _VirtualNoise | _MeasuredNoise
+        if settings.method in ("single", "single+fc"):
+            self._design = _OneMicrophone(array)
+        elif settings.follows_paper:
+            self._design = _VirtualNoise(array, settings.virtual_noise)
+        else:
+            self._design = _MeasuredNoise(array, settings.loading)
+
+    def process(self, audio: Real, where: Localization) -> Enhanced:
+        spectra = self._analysis.push(audio)
+        weights = self._design.weights(spectra, where)
+        enhanced = (weights.conj()[:, None] @ spectra)[:, 0]  # equation 12
+        return Enhanced(where.voice, self._synthesis.push(enhanced))

@@ -1,0 +1,95 @@
+"""The default localiser: the best place inside the rider's area against the best outside it.
+
+The paper's threshold asks only whether the area fits well enough, and an attendant behind the
+chair often does.
+"""
+
+import numpy as np
+
+from sound_localizer.health import MicrophoneHealth
+from sound_localizer.noise_tracker import NoiseTracker
+from sound_localizer.search import BAND, Match, search_for
+from sound_localizer.settings import LocalizerSettings
+from wheelchair_core.blocks import Complex, Localization, Real, Talker, Voice
+from wheelchair_core.geometry import load_array
+from wheelchair_core.noise_field import NoiseField
+from wheelchair_core.stft import HERTZ, Analysis, power
+
+_LOADING = 0.05
+_LOUD = 1.5  # times the noise power, from which a bin begins to count
+_ECHO_DECAY = 0.6  # per block, of the level that a bin must exceed to count as an onset
+_SUSTAINED = 0.3  # weight of a bin that is no onset, and so holds more echo
+_MEMORY = 0.8  # of the evidence, per block
+_FEW_BINS = 6.0  # so that a handful of bins that match by chance make no voice
+_NEAR_BIAS = 0.92  # range is hard to hear, and a missed "stop" is worse than a needless one
+_RIDER_HOLD = 12  # blocks after the rider's voice in which nobody else draws the beam
+_NOISE_BINS = slice(2, 118, 4)  # within BAND: 300 to 3900 Hz
+_NOISE_RENEWAL = 8  # blocks
+
+_SILENT = Voice(Talker.NOBODY, 0.0, 0.0)
+
+
+class ComparingLocalizer:
+    def __init__(self, settings: LocalizerSettings) -> None:
+        array, hertz = load_array(settings.array), HERTZ[BAND]
+        self._threshold = settings.voice_threshold
+        self._analysis = Analysis(array.channels)
+        self._health = MicrophoneHealth(array.channels)
+        self._noise = NoiseField(len(hertz), array.channels, _LOADING)
+        self._tracker = NoiseTracker(array, hertz[_NOISE_BINS], settings.eigenvalue_exponent)
+        self._search = search_for(settings.array)
+        self._echo: Real = np.zeros((len(hertz), 1), np.float32)
+        self._heard = np.zeros_like(self._noise.covariance)
+        self._seat = self._position = array.mouth
+        self._blocks = self._rider_block = 0
+
+    def process(self, audio: Real) -> Localization:
+        spectra = self._analysis.push(audio)[BAND]
+        failed = self._health.push(spectra)
+        self._blocks += 1
+        self._position = self._seat
+        voice = self._listen(spectra, spectra.shape[1] - len(failed))
+        self._noise.push(spectra, voice.talker is Talker.RIDER, failed)
+        if self._blocks % _NOISE_RENEWAL == 0:
+            self._tracker.renew(self._noise.covariance[_NOISE_BINS])
+        return Localization(voice, self._position, self._tracker.directions, failed)
+
+    def _listen(self, spectra: Complex, channels: int) -> Voice:
+        if not self._noise.ready:
+            return _SILENT
+        whitened = self._noise.inverse @ spectra
+        energy = (spectra.conj() * whitened).real.sum(axis=1).clip(1e-6)  # (bin, frame)
+        whitened /= np.sqrt(energy)[:, None]
+        loud = (1 - _LOUD * channels / energy).clip(0)
+        onset = (1 - self._echo / energy).clip(0)
+        self._echo = np.maximum(_ECHO_DECAY * self._echo, energy.mean(axis=1, keepdims=True))
+
+        self._heard *= _MEMORY
+        spread = float(np.sqrt(np.sum(loud**2) + _FEW_BINS))
+        if loud.sum() / 2 < self._threshold * spread:  # even a good match would be too weak
+            return _SILENT
+        weights = loud * (_SUSTAINED + (1 - _SUSTAINED) * onset)
+        self._heard += (whitened * weights[:, None]) @ whitened.conj().swapaxes(1, 2)
+        self._heard -= self._noise.inverse * (weights.sum(axis=1) / channels)[:, None, None]
+
+        rider, near, far = self._search(self._heard, self._noise.inverse)
+        outside = near if near.score > _NEAR_BIAS * far.score else far
+        best_outside = max(near.score, far.score)
+        score = (rider.score - best_outside) / max(abs(rider.score), abs(best_outside), 1e-6)
+        best = rider if score > 0 else outside
+        strength = float(np.sum(loud * (_fit(best, whitened) - 1 / channels))) / spread
+        if best is rider:
+            self._position = rider.position
+        if strength < self._threshold:
+            return Voice(Talker.NOBODY, score, max(strength, 0.0))
+        if best is rider:
+            self._seat, self._rider_block = rider.position, self._blocks
+            return Voice(Talker.RIDER, score, strength)
+        if best is near and self._blocks - self._rider_block > _RIDER_HOLD:
+            self._position = near.position
+        return Voice(Talker.NEAR if best is near else Talker.FAR, score, strength)
+
+
+def _fit(match: Match, whitened: Complex) -> Real:
+    """The share of each bin's whitened power, (bin, frame), that comes from the match's place."""
+    return power((match.steering.conj()[:, None] @ whitened)[:, 0]) / match.gain[:, None]

@@ -1,0 +1,75 @@
+"""MUSIC, equations 4 to 9."""
+
+import numpy as np
+
+from wheelchair_core.blocks import Complex, Real
+from wheelchair_core.geometry import MicArray, unit_vectors
+
+_DIRECTIONS = 1000
+_NEIGHBOURS = 8
+
+
+class Subspaces:
+    """Equations 4 to 7, for correlation matrices (bin, microphone, microphone).
+
+    `sources` is each bin's source count, and `signal` the projector onto its signal subspace.
+    Give `sources` where the count is known.
+    """
+
+    def __init__(self, correlation: Complex, exponent: float, sources: int | None = None) -> None:
+        values, vectors = np.linalg.eigh(correlation)  # ascending
+        channels = values.shape[1]
+        largest = np.maximum(values[:, -1:], 1e-20)
+        smallest = np.maximum(values[:, :1], 1e-6 * largest)  # below that it is rounding error
+        chosen = values >= largest**exponent * smallest ** (1 - exponent)
+        if sources is not None:
+            chosen[:] = np.arange(channels) >= channels - sources
+        chosen[:, 0] = False
+        self.sources = chosen.sum(axis=1)
+        self.signal = (vectors * chosen[:, None]) @ vectors.conj().swapaxes(1, 2)
+
+
+class Spectrum:
+    """Equations 8 and 9 over a fixed set of steering vectors (bin, candidate, microphone)."""
+
+    def __init__(self, steering: Complex) -> None:
+        bins, candidates, channels = steering.shape
+        self._rows, self._columns = np.triu_indices(channels)
+        steering = steering / np.linalg.norm(steering, axis=2, keepdims=True)
+        # a^H P a is linear in P, so one real matrix product gives it for every candidate.
+        products = steering[..., self._rows] * steering[..., self._columns].conj()
+        products[..., self._rows != self._columns] *= 2
+        self._table = products.swapaxes(0, 1).reshape(candidates, -1).view(np.float32)
+        self._bins, self._channels = bins, channels
+
+    def __call__(self, subspaces: Subspaces) -> Real:
+        """Q or U, divided by what a random steering vector would score.
+
+        The division keeps one threshold valid for any band, source count and array size.
+        """
+        signal = np.ascontiguousarray(subspaces.signal[:, self._rows, self._columns], np.complex64)
+        in_noise = self._bins - self._table @ signal.view(np.float32).ravel()
+        by_chance = self._bins - subspaces.sources.sum() / self._channels
+        return by_chance / np.maximum(in_noise, 1e-6)
+
+
+class DirectionFinder:
+    """The local maxima of equation 9. `angles` is the grid: (direction, azimuth and elevation)."""
+
+    def __init__(self, array: MicArray, hertz: Real) -> None:
+        # A flat array hears the same from above and below, so only the upper half is searched.
+        lowest = 0 if np.ptp(array.microphones[:, 2]) < 0.005 else -1
+        turns = np.arange(_DIRECTIONS) + 0.5
+        azimuths = (turns * np.pi * (3 - np.sqrt(5))) % (2 * np.pi) - np.pi
+        elevations = np.arcsin(lowest + (1 - lowest) * turns / _DIRECTIONS)
+        self.angles = np.column_stack([azimuths, elevations])
+        self.vectors = unit_vectors(self.angles)
+        closeness = self.vectors @ self.vectors.T
+        self._neighbours = np.argpartition(-closeness, _NEIGHBOURS)[:, : _NEIGHBOURS + 1]
+        self.spectrum = Spectrum(array.plane_waves(self.vectors, hertz))
+
+    def peaks(self, spectrum: Real, count: int, floor: float = 1.0) -> Real:
+        """Up to `count` directions, strongest first, whose value in `spectrum` exceeds `floor`."""
+        highest = spectrum >= spectrum[self._neighbours].max(axis=1)
+        found = np.flatnonzero(highest & (spectrum > floor))
+        return self.angles[found[np.argsort(-spectrum[found])[:count]]]

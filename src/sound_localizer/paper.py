@@ -1,0 +1,58 @@
+"""The paper's localiser: a threshold on MUSIC's spectrum inside the user utterance area."""
+
+from collections import deque
+
+import numpy as np
+
+from sound_localizer.music import DirectionFinder, Spectrum, Subspaces
+from sound_localizer.settings import LocalizerSettings
+from wheelchair_core.blocks import Complex, Localization, Real, Talker, Voice
+from wheelchair_core.geometry import MicArray, load_array
+from wheelchair_core.stft import HERTZ, Analysis, band, correlation
+
+BAND = band(300, 3900, step=2)  # neighbouring bins tell much the same
+
+_BLOCKS = 4  # in the correlation matrix, and between renewals of the noise directions: 128 ms
+_SPACING_M = (0.05, 0.02, 0.05)  # finest across the chair, where the array is widest
+_NOISES = 3
+_WEAKEST_NOISE = 1.15
+
+
+def area_grid(array: MicArray) -> Real:
+    """Points (point, xyz) that fill the user utterance area."""
+    counts = np.ceil((array.area_max - array.area_min) / _SPACING_M).astype(int) + 1
+    axes = map(np.linspace, array.area_min, array.area_max, counts)
+    return np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 3)
+
+
+class PaperLocalizer:
+    def __init__(self, settings: LocalizerSettings) -> None:
+        array = load_array(settings.array)
+        self._settings = settings
+        self._analysis = Analysis(array.channels)
+        self._points = area_grid(array)
+        self._inside = Spectrum(array.spherical_waves(self._points, HERTZ[BAND]))
+        self._outside = DirectionFinder(array, HERTZ[BAND])
+        self._recent: deque[Complex] = deque(maxlen=_BLOCKS)
+        self._blocks = 0
+        self._position = array.mouth
+        self._directions: Real = np.empty((0, 2))
+
+    def process(self, audio: Real) -> Localization:
+        self._recent.append(self._analysis.push(audio)[BAND])
+        self._blocks += 1
+        matrices = correlation(np.concatenate(self._recent, axis=2))
+        subspaces = Subspaces(matrices, self._settings.eigenvalue_exponent)
+        q = self._inside(subspaces)  # equation 8
+        excess = float(q.max()) / self._settings.user_threshold - 1
+        user = excess > 0 and self._blocks >= _BLOCKS
+        if user:
+            self._position = self._points[q.argmax()]
+        if self._blocks % _BLOCKS == 0:
+            self._directions = self._find_noises(subspaces)
+        voice = Voice(Talker.RIDER if user else Talker.NOBODY, excess, float(q.max()))
+        return Localization(voice, self._position, self._directions, ())
+
+    def _find_noises(self, subspaces: Subspaces) -> Real:
+        count = min(round(subspaces.sources.mean()), _NOISES)
+        return self._outside.peaks(self._outside.spectrum(subspaces), count, _WEAKEST_NOISE)

@@ -1,0 +1,107 @@
+"""The best match for a sound inside the rider's area, close to it, and further away."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from wheelchair_core.blocks import Complex, Real
+from wheelchair_core.geometry import SOUND_SPEED, MicArray, load_array
+from wheelchair_core.stft import HERTZ, band
+
+BAND = band(250, 7000)
+
+# Points this close to the rider's area belong to neither side. Were they outside, a rider at the
+# area's edge would tie with them.
+_MARGIN_M = 0.12
+_NEAR_M = 1.25  # from the middle of the area
+_FURTHEST_M = 4.0
+_STEP_M = 0.004  # of path difference, in the correlation functions
+_SHORTLIST = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """`steering` is (bin, microphone), and `gain` its a^H R^-1 a for each bin."""
+
+    score: float
+    position: Real
+    steering: Complex
+    gain: Real
+
+
+class Search:
+    """Finds the point of each zone (rider, near, far) whose spherical wave fits the sound best.
+
+    A coarse pass sums the microphone pairs' cross-correlations at every point's delays. The exact
+    measure, which allows for what whitening does to each wave, ranks each zone's best few.
+    """
+
+    def __init__(self, array: MicArray) -> None:
+        self._array = array
+        zones = _zones(array)
+        self._points = np.concatenate(zones)
+        self._starts = np.cumsum([0, *map(len, zones)])
+        self._first, self._second = np.triu_indices(array.channels, 1)
+        ranges = array.ranges(self._points).T
+        steps = np.rint((ranges[self._first] - ranges[self._second]) / _STEP_M).astype(np.intp)
+        reach = np.abs(steps).max()
+        paths = np.arange(-reach, reach + 1) * _STEP_M
+        self._lookup = steps + reach + len(paths) * np.arange(len(steps))[:, None]
+        waves = np.exp(-2j * np.pi / SOUND_SPEED * np.outer(paths, HERTZ[BAND]))
+        self._to_correlation = waves.astype(np.complex64).view(np.float32).T.copy()
+
+    def __call__(self, heard: Complex, noise_inverse: Complex) -> list[Match]:
+        """`heard` is a weighted sum of z z^H, less what noise alone would give, for the whitened
+        spectra z = R^-1 y / sqrt(y^H R^-1 y). Both are (bin, microphone, microphone)."""
+        scale = np.einsum("fmm->f", noise_inverse).real
+        pairs = np.ascontiguousarray(heard[:, self._first, self._second].T / scale)
+        coarse = (pairs.view(np.float32) @ self._to_correlation).take(self._lookup).sum(axis=0)
+        shortlist = [
+            start + np.argpartition(coarse[start:end], -_SHORTLIST)[-_SHORTLIST:]
+            for start, end in zip(self._starts, self._starts[1:], strict=False)
+        ]
+        points = self._points[np.concatenate(shortlist)]
+        steering = self._array.spherical_waves(points, HERTZ[BAND])
+        gains = _quadratic(steering, noise_inverse)
+        scores = (_quadratic(steering, heard) / gains).sum(axis=0)
+        best = scores.reshape(-1, _SHORTLIST).argmax(axis=1) + _SHORTLIST * np.arange(3)
+        return [Match(float(scores[i]), points[i], steering[:, i], gains[:, i]) for i in best]
+
+
+@cache
+def search_for(array: str) -> Search:
+    return Search(load_array(array))
+
+
+def _quadratic(vectors: Complex, matrices: Complex) -> Real:
+    """a^H M a, (bin, vector), for vectors (bin, vector, microphone)."""
+    products = vectors @ matrices.swapaxes(1, 2)
+    return np.einsum("fvm,fvm->fv", vectors.view(np.float32), products.view(np.float32))
+
+
+def _zones(array: MicArray) -> list[Real]:
+    rng = np.random.default_rng(0)
+    inside = rng.uniform(array.area_min, array.area_max, (20_000, 3))
+    directions = rng.normal(size=(120_000, 3))
+    distances = np.geomspace(0.2, _FURTHEST_M, len(directions))
+    around = array.mouth + directions * (distances / np.linalg.norm(directions, axis=1))[:, None]
+    # A flat array cannot tell a point below it from its mirror image above.
+    possible = (around[:, 2] > array.microphones[:, 2].min()) & (around[:, 2] < 2.6)
+    possible &= array.outside_area(around) > _MARGIN_M
+    possible &= array.ranges(around).min(axis=1) > _MARGIN_M
+    near = distances < _NEAR_M
+    return [
+        _thin(inside, array, 0.012),
+        _thin(around[possible & near], array, 0.03),
+        _thin(around[possible & ~near], array, 0.02),
+    ]
+
+
+def _thin(points: Real, array: MicArray, cell_m: float) -> Real:
+    """One point for each pattern of path differences that the array can tell from the others."""
+    paths = array.ranges(points)
+    paths -= paths.mean(axis=1, keepdims=True)
+    axes = np.linalg.eigh(np.cov(paths.T))[1][:, -3:]
+    cells = np.floor(paths @ axes / cell_m) @ [1, 1e3, 1e6]
+    return points[np.unique(cells, return_index=True)[1]]

@@ -1,0 +1,81 @@
+"""The spatial covariance of everything but the rider, learnt while the rider is silent."""
+
+from collections import deque
+
+import numpy as np
+
+from wheelchair_core.blocks import Complex
+from wheelchair_core.stft import correlation, power
+
+_BATCH = 8  # blocks from one refresh to the next
+_GUARD = 6  # blocks left out before and after the rider speaks: soft onsets, and echoes
+_MEMORY = 48  # blocks
+_LARGEST_FALL = 3.0  # old noise counts for at most this many times the power of the new
+_PATIENCE = 12  # refreshes without a quiet block, after which the "rider" may be a machine
+_FLOOR = 1e-7  # of the mean over all bins, for bins that an 8 kHz recording leaves empty
+
+
+class NoiseField:
+    """`covariance` and `inverse` are (bin, microphone, microphone).
+
+    `loading` is the share of the noise power added to the diagonal before inversion. The more
+    there is, the less the inverse relies on exact microphone positions and gains.
+    """
+
+    def __init__(self, bins: int, channels: int, loading: float) -> None:
+        self._loading = loading
+        self._waiting: deque[tuple[int, Complex]] = deque()
+        self._rider_blocks: deque[int] = deque(maxlen=4 * _BATCH)
+        self._failed: tuple[int, ...] = ()
+        self._blocks = self._learnt = self._starved = 0
+        self.covariance: Complex = np.zeros((bins, channels, channels), np.complex64)
+        self.inverse: Complex = self.covariance + np.eye(channels, dtype=np.float32)
+
+    @property
+    def ready(self) -> bool:
+        return self._learnt >= _BATCH
+
+    def push(self, spectra: Complex, rider: bool, failed: tuple[int, ...]) -> None:
+        """Take a block's spectra (bin, microphone, frame), the user flag, and the microphones to
+        leave out."""
+        self._blocks += 1
+        if rider:
+            self._rider_blocks.append(self._blocks)
+        self._waiting.append((self._blocks, spectra))
+        stale, self._failed = failed != self._failed, failed
+        if (not self.ready or self._blocks % _BATCH == 0) and (noise := self._take_noise()):
+            self._learn(noise)
+            stale = True
+        if stale:
+            self._invert()
+
+    def _take_noise(self) -> list[Complex]:
+        # A block waits, in case it turns out to be the start of a word. At first there is no
+        # telling, and the sooner something is known of the noise, the better.
+        count = len(self._waiting) - (_BATCH if self.ready else 0)
+        ripe = [self._waiting.popleft() for _ in range(count)]
+        noise = [s for at, s in ripe if all(abs(at - r) > _GUARD for r in self._rider_blocks)]
+        self._starved = 0 if noise else self._starved + 1
+        if self._starved > _PATIENCE:
+            return [min((spectra for _, spectra in ripe), key=lambda s: power(s).sum())]
+        return noise
+
+    def _learn(self, noise: list[Complex]) -> None:
+        new = correlation(np.concatenate(noise, axis=2))
+        self._learnt += len(noise)
+        share = len(noise) / min(self._learnt, _MEMORY)
+        # Without this cap, one slammed door would leave the rider unheard for seconds.
+        old_power, new_power = (np.einsum("fmm->f", r).real + 1e-20 for r in (self.covariance, new))
+        kept = (1 - share) * np.minimum(old_power, _LARGEST_FALL * new_power) / old_power
+        self.covariance = kept[:, None, None] * self.covariance + share * new
+
+    def _invert(self) -> None:
+        live = np.ones(self.covariance.shape[1], np.float32)
+        live[list(self._failed)] = 0
+        loaded = self.covariance * np.outer(live, live)
+        diagonal = np.einsum("fmm->fm", loaded)
+        usual = diagonal.real.sum(axis=1, keepdims=True) / live.sum()
+        usual += _FLOOR * usual.mean() + 1e-12
+        # A microphone that hears no noise is more likely deaf than lucky.
+        diagonal[:] = np.maximum(diagonal.real, usual / 3) + self._loading * usual
+        self.inverse = np.linalg.inv(loaded) * np.outer(live, live)

@@ -1,0 +1,1 @@
+"""What the array would hear: rooms, noise fields and labelled scenes."""
