@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.20)
+project(wheelchair_voice)
+
+find_package(ament_cmake REQUIRED)
+find_package(ament_cmake_python REQUIRED)
+find_package(geometry_msgs REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(std_msgs REQUIRED)
+
+file(GLOB messages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} msg/*.msg)
+rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES geometry_msgs std_msgs)
+
+# Every folder in src/ is a Python package, and one with a node.py is a node too.
+file(GLOB packages CONFIGURE_DEPENDS src/*/__init__.py)
+foreach(init IN LISTS packages)
+  cmake_path(GET init PARENT_PATH folder)
+  cmake_path(GET folder FILENAME package)
+  ament_python_install_package(${package} PACKAGE_DIR ${folder})
+  if(EXISTS ${folder}/node.py)
+    install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${package})
+  endif()
+endforeach()
+
+install(PROGRAMS scripts/wheelchair-voice DESTINATION bin)
+install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()

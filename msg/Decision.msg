@@ -1,0 +1,8 @@
+# Either a command to obey, or the rejection of something that was heard.
+
+string command      # forward, backward, left, right, faster, slower or stop; empty if rejected
+string rejection    # "not the rider", "not a command", "unsure" or "shout"; empty for a command
+string word         # the word heard or the best guess at it, if any
+float64 confidence  # from 0 to 1
+float64 duration_s
+bool lone           # a single short utterance of the rider's, with quiet before and after it
