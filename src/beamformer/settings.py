@@ -14,7 +14,7 @@ class BeamformerSettings(MethodSettings, ArraySettings):
         limits=(0.001, 100.0),
     )
     virtual_noise: float = setting(
-        1.0,
+        10.0,
         "The paper's sigma (equation 10), for its methods only. Less gives deeper nulls and more "
         "hiss.",
         limits=(0.001, 100.0),

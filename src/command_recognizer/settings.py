@@ -12,6 +12,12 @@ class RecognizerSettings(MethodSettings):
         "How sure a move must be. Lower obeys more often, and more often moves on another word.",
         limits=(0.05, 0.999),
     )
+    rider_margin: float = setting(
+        0.0,
+        "By what share the rider's area must fit a move better than anywhere else. Higher ignores "
+        "a rider at the area's edge; lower lets in a bystander who leans over them.",
+        limits=(-0.05, 0.5),
+    )
     stop_confidence: float = setting(
         0.05,
         'How sure a "stop" must be. Lower misses fewer, and stops on more other words.',
@@ -30,7 +36,7 @@ class RecognizerSettings(MethodSettings):
         limits=(3.0, 40.0),
     )
     filler_margin: float = setting(
-        -1.0,
+        -2.0,
         "For the paper's methods only: the log-likelihood per frame by which a word must beat the "
         "filler model. Higher rejects more.",
         limits=(-10.0, 10.0),

@@ -6,7 +6,7 @@ import numpy as np
 
 from wheelchair_core.blocks import Real
 from wheelchair_core.cepstrum import BANDS, to_cepstra
-from wheelchair_core.hmm import LOOP_STATES, STATIC, Hmm, Scorer, log_sum, viterbi_step
+from wheelchair_core.hmm import LOOP_STATES, STATIC, Hmm, Scorer, log_sum, static_features, viterbi_step
 
 _NOISE_FRAMES = 10  # equation 15's N, spread over the noise that is given
 
@@ -44,7 +44,7 @@ class Compensation:
 
     def apply(self, log_mel: Real) -> Real:
         """Steps 4 to 6: the frames without their distortion."""
-        scores = self._noisy.components(to_cepstra(log_mel - self.level)[:, :STATIC])
+        scores = self._noisy.components(static_features(log_mel - self.level))
         for frame, outputs in zip(scores, log_sum(scores), strict=True):
             self._frames += 1
             frame += self._forward / self._frames  # noqa: PLW2901 - equation 18, in place

@@ -12,7 +12,8 @@ _NEIGHBOURS = 8
 class Subspaces:
     """Equations 4 to 7, for correlation matrices (bin, microphone, microphone).
 
-    `sources` is each bin's source count, and `signal` the projector onto its signal subspace.
+    For each bin, `sources` is the source count, `signal` the projector onto the signal subspace,
+    and `largest` the largest eigenvalue.
     Give `sources` where the count is known.
     """
 
@@ -25,6 +26,7 @@ class Subspaces:
         if sources is not None:
             chosen[:] = np.arange(channels) >= channels - sources
         chosen[:, 0] = False
+        self.largest = largest[:, 0]
         self.sources = chosen.sum(axis=1)
         self.signal = (vectors * chosen[:, None]) @ vectors.conj().swapaxes(1, 2)
 
@@ -33,24 +35,28 @@ class Spectrum:
     """Equations 8 and 9 over a fixed set of steering vectors (bin, candidate, microphone)."""
 
     def __init__(self, steering: Complex) -> None:
-        bins, candidates, channels = steering.shape
+        _, candidates, channels = steering.shape
         self._rows, self._columns = np.triu_indices(channels)
         steering = steering / np.linalg.norm(steering, axis=2, keepdims=True)
         # a^H P a is linear in P, so one real matrix product gives it for every candidate.
         products = steering[..., self._rows] * steering[..., self._columns].conj()
         products[..., self._rows != self._columns] *= 2
         self._table = products.swapaxes(0, 1).reshape(candidates, -1).view(np.float32)
-        self._bins, self._channels = bins, channels
+        self._channels = channels
 
-    def __call__(self, subspaces: Subspaces) -> Real:
+    def __call__(self, subspaces: Subspaces, weights: Real | float = 1.0, doubt: float = 0) -> Real:
         """Q or U, divided by what a random steering vector would score.
 
-        The division keeps one threshold valid for any band, source count and array size.
+        The division keeps one threshold valid for any band, source count and array size. The
+        paper's sum has no `weights` for the bins. `doubt` is the weight of an imagined bin that
+        fits nothing, which keeps the value near 1 when the real bins have little weight.
         """
-        signal = np.ascontiguousarray(subspaces.signal[:, self._rows, self._columns], np.complex64)
-        in_noise = self._bins - self._table @ signal.view(np.float32).ravel()
-        by_chance = self._bins - subspaces.sources.sum() / self._channels
-        return by_chance / np.maximum(in_noise, 1e-6)
+        weights = np.broadcast_to(weights, subspaces.sources.shape)
+        signal = subspaces.signal[:, self._rows, self._columns] * weights[:, None]
+        in_signal = self._table @ np.ascontiguousarray(signal, np.complex64).view(np.float32).ravel()
+        total = weights.sum() + doubt
+        by_chance = total - weights @ subspaces.sources / self._channels
+        return by_chance / np.maximum(total - in_signal, 1e-6)
 
 
 class DirectionFinder:

@@ -10,10 +10,13 @@ from wheelchair_core.blocks import Complex, Localization, Real, Talker, Voice
 from wheelchair_core.geometry import MicArray, load_array
 from wheelchair_core.stft import HERTZ, Analysis, band, correlation
 
-BAND = band(300, 3900, step=2)  # neighbouring bins tell much the same
+BAND = band(250, 3900, step=2)  # neighbouring bins tell much the same
 
 _BLOCKS = 4  # in the correlation matrix, and between renewals of the noise directions: 128 ms
 _SPACING_M = (0.05, 0.02, 0.05)  # finest across the chair, where the array is widest
+_RISE = 2.5  # times its usual power, from which a bin counts towards Q
+_ADAPTATION = 0.02  # of that usual power, per block
+_DOUBT = 3.0  # bins
 _NOISES = 3
 _WEAKEST_NOISE = 1.15
 
@@ -35,6 +38,7 @@ class PaperLocalizer:
         self._outside = DirectionFinder(array, HERTZ[BAND])
         self._recent: deque[Complex] = deque(maxlen=_BLOCKS)
         self._blocks = 0
+        self._usual: Real = np.zeros(len(HERTZ[BAND]))
         self._position = array.mouth
         self._directions: Real = np.empty((0, 2))
 
@@ -43,15 +47,25 @@ class PaperLocalizer:
         self._blocks += 1
         matrices = correlation(np.concatenate(self._recent, axis=2))
         subspaces = Subspaces(matrices, self._settings.eigenvalue_exponent)
-        q = self._inside(subspaces)  # equation 8
+        q = self._inside(subspaces, self._weights(subspaces), _DOUBT)  # equation 8
         excess = float(q.max()) / self._settings.user_threshold - 1
-        user = excess > 0 and self._blocks >= _BLOCKS
+        user = excess > 0
         if user:
             self._position = self._points[q.argmax()]
         if self._blocks % _BLOCKS == 0:
             self._directions = self._find_noises(subspaces)
         voice = Voice(Talker.RIDER if user else Talker.NOBODY, excess, float(q.max()))
         return Localization(voice, self._position, self._directions, ())
+
+    def _weights(self, subspaces: Subspaces) -> Real:
+        """A departure from equation 8, which weighs all bins alike. In loud noise a word rules
+        only a few of them, and would be lost in the sum."""
+        rise = np.log(subspaces.largest) - self._usual
+        if self._blocks <= _BLOCKS:
+            self._usual += rise
+            return np.zeros_like(rise)
+        self._usual += max(_ADAPTATION, 1 / self._blocks) * rise.clip(-3, 1)
+        return (1 - _RISE * np.exp(-rise)).clip(0)
 
     def _find_noises(self, subspaces: Subspaces) -> Real:
         count = min(round(subspaces.sources.mean()), _NOISES)

@@ -11,9 +11,11 @@ from wheelchair_core.stft import HERTZ, band
 
 BAND = band(250, 7000)
 
-# Points this close to the rider's area belong to neither side. Were they outside, a rider at the
-# area's edge would tie with them.
-_MARGIN_M = 0.12
+# A funnel around and above the rider's area belongs to neither side. Nobody else's mouth is there,
+# and microphones on the armrests hear little difference between it and the area.
+_MARGIN_M = 0.15
+_FLARE = 0.4  # metres wider for each metre above the area
+_HIGHEST_M = 2.2
 _NEAR_M = 1.25  # from the middle of the area
 _FURTHEST_M = 4.0
 _STEP_M = 0.004  # of path difference, in the correlation functions
@@ -87,8 +89,9 @@ def _zones(array: MicArray) -> list[Real]:
     distances = np.geomspace(0.2, _FURTHEST_M, len(directions))
     around = array.mouth + directions * (distances / np.linalg.norm(directions, axis=1))[:, None]
     # A flat array cannot tell a point below it from its mirror image above.
-    possible = (around[:, 2] > array.microphones[:, 2].min()) & (around[:, 2] < 2.6)
-    possible &= array.outside_area(around) > _MARGIN_M
+    possible = (around[:, 2] > array.microphones[:, 2].min()) & (around[:, 2] < _HIGHEST_M)
+    sideways = array.outside_area(around * [1, 1, 0] + array.mouth * [0, 0, 1])
+    possible &= sideways > _MARGIN_M + _FLARE * (around[:, 2] - array.area_max[2]).clip(0)
     possible &= array.ranges(around).min(axis=1) > _MARGIN_M
     near = distances < _NEAR_M
     return [

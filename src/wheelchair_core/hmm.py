@@ -17,6 +17,7 @@ from wheelchair_core.phones import PHONES
 STATES = 3
 LOOP_STATES = STATES * len(PHONES)
 STATIC = 13  # cepstral coefficients that the densities cover, before their two derivatives
+FLOOR = -11.5  # log power: 50 dB below the speech, so that every kind of silence looks alike
 SHIPPED = Path(__file__).with_name("models") / "hmm.npz"
 
 
@@ -101,9 +102,14 @@ def viterbi_step(forward: Real, transitions: Real, outputs: Real) -> Real:
     return (transitions + forward).max(axis=1) + outputs
 
 
+def static_features(log_mel: Real) -> Real:
+    """The cepstra that the densities cover, for speech at level 0."""
+    return to_cepstra(np.maximum(log_mel, FLOOR))[:, :STATIC]
+
+
 def hmm_features(log_mel: Real) -> Real:
     """Static cepstra and their first and second regression slopes, for speech at level 0."""
-    static = to_cepstra(log_mel)[:, :STATIC]
+    static = static_features(log_mel)
     slope = _slope(static)
     return np.concatenate([static, slope, _slope(slope)], axis=1)
 

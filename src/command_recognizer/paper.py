@@ -1,0 +1,40 @@
+"""The paper's recogniser: each of the user's utterances, decoded with the HMM of clean speech."""
+
+from scipy.special import expit
+
+from command_recognizer.lexicon import ENGLISH
+from command_recognizer.settings import RecognizerSettings
+from command_recognizer.utterances import LONGEST_WORD_S, Segmenter, Utterance, compensated_log_mel
+from command_recognizer.viterbi import ViterbiDecoder
+from wheelchair_core.blocks import Cepstra, Decision, Rejection, Talker
+from wheelchair_core.cepstrum import frame_power, speech_level
+from wheelchair_core.hmm import hmm_features, load_hmm
+
+_HANGOVER = 8  # blocks
+
+
+class PaperRecognizer:
+    def __init__(self, settings: RecognizerSettings) -> None:
+        self._filler_margin = settings.filler_margin
+        self._segmenter = Segmenter({Talker.RIDER}, _HANGOVER)
+        self._words = [word for word in ENGLISH for _ in word.spellings]
+        self._decoder = ViterbiDecoder(load_hmm(), [s for word in ENGLISH for s in word.spellings])
+
+    def interrupt(self) -> None:
+        self._segmenter.interrupt()
+
+    def process(self, block: Cepstra) -> list[Decision]:
+        utterance = self._segmenter.push(block)
+        return [self._decode(utterance)] if utterance else []
+
+    def _decode(self, utterance: Utterance) -> Decision:
+        duration_s = utterance.duration_s
+        if duration_s > LONGEST_WORD_S:
+            return Decision(rejection=Rejection.NOT_COMMAND, duration_s=duration_s)
+        log_mel = compensated_log_mel(utterance.blocks)
+        features = hmm_features(log_mel - speech_level(frame_power(log_mel)))
+        margins = self._decoder.margins(features) / len(features) - self._filler_margin
+        word, confidence = self._words[margins.argmax()], float(expit(margins.max()))
+        if margins.max() < 0:
+            return Decision("", Rejection.NOT_COMMAND, word.text, confidence, duration_s, True)
+        return Decision(word.command, None, word.text, confidence, duration_s, True)

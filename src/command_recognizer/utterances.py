@@ -1,0 +1,101 @@
+"""Cutting the stream into utterances, by the localiser's verdicts alone."""
+
+from collections import deque
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from wheelchair_core.blocks import BLOCK_S, Cepstra, Real, Talker
+from wheelchair_core.cepstrum import to_log_mel
+
+LONGEST_WORD_S = 1.5
+LEAD = 9  # blocks before the flag rises, for a soft first consonant
+_SHORTEST = 2  # flagged blocks; fewer are a click
+_FAINT = 0.25  # of an utterance's strongest block: an echo, or noise that was flagged by chance
+_REMEMBERED = 32  # blocks before an utterance in which earlier speech is looked for
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """`blocks` has a margin on both sides, and `spoken` has none. Of an utterance that is longer
+    than a word, both hold only the end.
+
+    `pause_s` is the time since the talker's last speech, or since the stream last broke, up to 1 s.
+    """
+
+    blocks: list[Cepstra]
+    spoken: list[Cepstra]
+    pause_s: float
+
+    @property
+    def duration_s(self) -> float:
+        return len(self.spoken) * BLOCK_S
+
+    @property
+    def strength(self) -> float:
+        return max(block.voice.strength for block in self.spoken)
+
+
+class Segmenter:
+    """Finds the utterances of `talkers`. One ends after `hangover` blocks without their voice."""
+
+    def __init__(self, talkers: Collection[Talker], hangover: int) -> None:
+        self._talkers, self._hangover = talkers, hangover
+        length = _REMEMBERED + round(LONGEST_WORD_S / BLOCK_S) + hangover
+        self._recent: deque[Cepstra] = deque(maxlen=length)
+        self._broken = False
+        self._age = self._quiet = 0
+        self._peak = 0.0
+
+    def interrupt(self) -> None:
+        """Blocks were lost, in which anything may have been said."""
+        self._recent.clear()
+        self._broken, self._age, self._peak = True, 0, 0.0
+
+    def push(self, block: Cepstra) -> Utterance | None:
+        self._recent.append(block)
+        if self._strength(block) > _FAINT * self._peak:
+            self._peak, self._quiet = max(self._peak, block.voice.strength), 0
+        elif self._peak:
+            self._quiet += 1
+        else:
+            return None
+        self._age += 1
+        if self._quiet < self._hangover:
+            return None
+        utterance = self._cut()
+        self._age, self._peak = 0, 0.0
+        return utterance
+
+    def _strength(self, block: Cepstra) -> float:
+        return block.voice.strength if block.voice.talker in self._talkers else 0.0
+
+    def _cut(self) -> Utterance | None:
+        recent = list(self._recent)
+        voiced = np.flatnonzero([self._strength(block) > _FAINT * self._peak for block in recent])
+        # Faint blocks may have bridged a gap before the utterance's strength was known.
+        gaps = np.flatnonzero(np.diff(voiced) > self._hangover)
+        earlier, own = np.split(voiced, [gaps[-1] + 1 if len(gaps) else 0])
+        if len(own) < _SHORTEST:
+            return None
+        if len(earlier) >= _SHORTEST:
+            pause = own[0] - earlier[-_SHORTEST]
+        else:
+            pause = own[0] if self._broken and len(recent) != self._recent.maxlen else _REMEMBERED
+        spoken = recent[own[0] : own[-1] + 1]
+        return Utterance(recent[max(own[0] - LEAD, 0) :], spoken, min(pause, _REMEMBERED) * BLOCK_S)
+
+
+def noisy_log_mel(blocks: list[Cepstra]) -> Real:
+    return to_log_mel(np.concatenate([block.noisy for block in blocks]))
+
+
+def compensated_log_mel(blocks: list[Cepstra]) -> Real:
+    return to_log_mel(np.concatenate([block.compensated for block in blocks]))
+
+
+def rider_score(blocks: list[Cepstra]) -> float:
+    """The blocks' rider scores, averaged with most weight on the clearest."""
+    scores, strengths = np.transpose([(b.voice.rider_score, b.voice.strength) for b in blocks])
+    return float(scores @ strengths**2 / (strengths @ strengths + 1e-9))

@@ -1,0 +1,95 @@
+"""The neural phone model: Whisper's encoder, cut to short windows, under a CTC head."""
+
+import math
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from wheelchair_core.cepstrum import BANDS
+from wheelchair_core.phones import PHONES
+
+_WIDTH, _HEADS, _LAYERS = 512, 8, 6
+_FULL_RATE_LAYERS = 2  # the others run at half the frame rate, which saves a third of the work
+_POSITIONS = 150  # 3 s
+
+_WHISPER_NAMES = {
+    "self_attn_layer_norm": "attention_norm",
+    "self_attn.out_proj": "mix",
+    "final_layer_norm": "dense_norm",
+    "fc1": "widen",
+    "fc2": "narrow",
+}
+
+
+class _Layer(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.attention_norm, self.dense_norm = nn.LayerNorm(_WIDTH), nn.LayerNorm(_WIDTH)
+        self.project, self.mix = nn.Linear(_WIDTH, 3 * _WIDTH), nn.Linear(_WIDTH, _WIDTH)
+        self.widen, self.narrow = nn.Linear(_WIDTH, 4 * _WIDTH), nn.Linear(4 * _WIDTH, _WIDTH)
+
+    def forward(self, x: Tensor) -> Tensor:
+        batch, size = x.shape[0], _WIDTH // _HEADS
+        heads = self.project(self.attention_norm(x)).reshape(batch, -1, 3, _HEADS, size)
+        query, key, value = heads.permute(2, 0, 3, 1, 4).unbind()
+        attended = torch.softmax(query @ key.transpose(2, 3) / math.sqrt(size), -1) @ value
+        x = x + self.mix(attended.transpose(1, 2).reshape(batch, -1, _WIDTH))
+        return x + self.narrow(functional.gelu(self.widen(self.dense_norm(x))))
+
+
+class Encoder(nn.Module):
+    """From `network_input` (batch, frame, feature) to CTC log probabilities, and to logits of each
+    frame's aligned phone, which only speed up training."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # The two convolutions, as products with three stacked frames: those quantise well.
+        self.first, self.second = nn.Linear(6 * BANDS, _WIDTH), nn.Linear(3 * _WIDTH, _WIDTH)
+        self.register_buffer("positions", torch.zeros(_POSITIONS, _WIDTH))
+        self.layers = nn.ModuleList(_Layer() for _ in range(_LAYERS))
+        self.norm = nn.LayerNorm(_WIDTH)
+        self.heads = nn.Linear(_WIDTH, 2 * len(PHONES))
+
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        x = features / (4 * math.log(10))  # Whisper's scale and offset
+        x = torch.cat([x[..., :BANDS] + 0.75, x[..., BANDS:]], dim=2)
+        x = functional.gelu(self.first(_neighbours(x, 1)))
+        x = functional.gelu(self.second(_neighbours(x, 2)))
+        x = x + self.positions[: x.shape[1]]
+        for depth, layer in enumerate(self.layers):
+            if depth == _FULL_RATE_LAYERS:
+                x = (x[:, ::2] + x[:, 1::2]) / 2
+            x = layer(x)
+        ctc, aligned = self.heads(self.norm(x)).float().split(len(PHONES), dim=2)
+        return ctc.log_softmax(2), aligned
+
+
+def _neighbours(x: Tensor, stride: int) -> Tensor:
+    padded = functional.pad(x, (0, 0, 1, 1))
+    return torch.cat([padded[:, :-2:stride], padded[:, 1:-1:stride], padded[:, 2::stride]], dim=2)
+
+
+def pretrained() -> Encoder:
+    """An encoder with whisper-base's weights, which at first ignores the compensation."""
+    file = load_file(hf_hub_download("openai/whisper-base", "model.safetensors"))
+    source = {name.removeprefix("model.encoder."): value for name, value in file.items()}
+    model = Encoder()
+    weights = model.state_dict()
+    first = functional.pad(source["conv1.weight"], (0, 0, 0, BANDS))
+    weights["first.weight"] = first.transpose(1, 2).flatten(1)
+    weights["second.weight"] = source["conv2.weight"].transpose(1, 2).flatten(1)
+    weights["first.bias"], weights["second.bias"] = source["conv1.bias"], source["conv2.bias"]
+    weights["positions"] = source["embed_positions.weight"][:_POSITIONS]
+    for kind in ("weight", "bias"):
+        weights[f"norm.{kind}"] = source[f"layer_norm.{kind}"]
+        for layer in (f"layers.{depth}" for depth in range(_LAYERS)):
+            for theirs, ours in _WHISPER_NAMES.items():
+                weights[f"{layer}.{ours}.{kind}"] = source[f"{layer}.{theirs}.{kind}"]
+            names = (f"{layer}.self_attn.{part}_proj.{kind}" for part in "qkv")
+            parts = [source.get(name, torch.zeros(_WIDTH)) for name in names]  # keys have no bias
+            weights[f"{layer}.project.{kind}"] = torch.cat(parts)
+    model.load_state_dict(weights)
+    return model

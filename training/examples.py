@@ -1,0 +1,150 @@
+"""Training examples: short windows of speech as they would leave the beamformer, with phones."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import soxr
+
+from command_recognizer.lexicon import ENGLISH
+from command_recognizer.network import STRIDE, network_input
+from feature_compensator.compensation import Compensation
+from training.acoustics import LEAD
+from training.augment import coloured, narrow_band, warped_frames
+from training.corpus import Speech
+from wheelchair_core.blocks import RATE, Index, Real
+from wheelchair_core.cepstrum import FRAME, STEP, frame_power, log_mel_frames, speech_level
+from wheelchair_core.hmm import Hmm
+from wheelchair_tools.simulation.noise import excerpt
+from wheelchair_tools.simulation.room import rms
+
+# Real single words come from a list of nine. Words cut out of sentences keep the model from
+# concluding that a lone word in a real voice must be one of those.
+_SHARES = {"word": 0.17, "synthetic": 0.21, "japanese": 0.06, "cut": 0.24, "sentence": 0.32}
+_NOISE_FRAMES = 40  # before the window, for the compensation
+_IMPULSE = np.ones(1, np.float32)
+
+
+@dataclass(frozen=True)
+class Example:
+    """`phones` is the CTC target, and `aligned` the phone of each output frame."""
+
+    features: Real
+    phones: Index
+    aligned: Index
+
+
+class Examples:
+    def __init__(self, speech: Speech, alignments: Path, rooms: Path, hmm: Hmm, seed: int) -> None:
+        self._speech, self._rng = speech, np.random.default_rng(seed)
+        self._compensation = Compensation(hmm)
+        with np.load(rooms) as file:
+            self._responses, self._noises = file["responses"], file["noises"]
+        with np.load(alignments) as file:
+            edges = np.cumsum(file["lengths"])[:-1]
+            self._phones = np.split(file["phones"], edges)
+            self._starts = np.split(file["starts"], edges)
+        kinds, lengths = np.array(speech.kinds), np.array([*map(len, self._phones)])
+        self._spans, self._odds = {}, {}
+        for kind in _SHARES.keys() - {"cut"}:
+            clips = np.flatnonzero(kinds == kind)
+            self._spans[kind] = np.column_stack([clips, 0 * clips, lengths[clips]])
+            self._odds[kind] = np.cumsum(lengths[clips] if kind == "sentence" else clips >= 0)
+        self._spans["cut"], self._odds["cut"] = self._words_in(np.flatnonzero(kinds == "sentence"))
+
+    def _words_in(self, sentences: Index) -> tuple[Index, Real]:
+        """Rows of (clip, start, end), and cumulative odds that favour rare and unhurried words."""
+        counts = Counter(word for n in sentences for word in self._speech.words[n])
+        commands = {spelling for word in ENGLISH for spelling in word.spellings}
+        spans, odds = [], []
+        for clip in sentences:
+            phones = np.append(self._phones[clip], 0)
+            edges = np.append(np.flatnonzero(self._starts[clip]), len(phones) - 1)
+            spoken, at = np.flatnonzero(phones[edges]), 0
+            for word in self._speech.words[clip]:
+                start, end = edges[spoken[at]], edges[spoken[at + len(word) - 1] + 1]
+                at += len(word)
+                if 22 <= end - start <= 90:
+                    spans.append((clip, start, end))
+                    pauses = (1 + (phones[start - 1] == 0)) * (1 + 2 * (phones[end] == 0))
+                    odds.append(pauses * counts[word] ** -0.3 * (8 if word in commands else 1))
+        return np.array(spans), np.cumsum(odds)
+
+    def draw(self, frames: int, compensate: bool) -> Example:
+        """A window of so many frames. Without `compensate`, the compensation is left out."""
+        rng = self._rng
+        kind = rng.choice(list(_SHARES), p=list(_SHARES.values()))
+        odds = self._odds[kind]
+        clip, start, end = self._spans[kind][np.searchsorted(odds, rng.uniform(0, odds[-1]))]
+        if kind == "sentence":
+            start = rng.integers(max(end - frames, 1))
+            end = min(end, start + 2 * frames)
+        stretch = rng.uniform(0.95, 1.5) if kind == "cut" else rng.uniform(0.85, 1.25)
+        played = warped_frames(frames, stretch, rng)
+        dry, source = self._window(clip, start, end, played[-1] + 1, kind == "sentence")
+        noisy, before = self._heard(dry, clip, source)
+        noisy, source = noisy[played], source[played]
+        compensated = noisy
+        if compensate:
+            self._compensation.adapt(before, speech_level(frame_power(noisy)) + rng.normal(0, 0.7))
+            self._compensation.restart()
+            compensated = self._compensation.apply(noisy)
+        aligned = np.where(source < 0, 0, self._phones[clip][source])
+        features = network_input(noisy, compensated)
+        return Example(features, self._target(clip, source), aligned[STRIDE // 2 :: STRIDE])
+
+    def _window(
+        self, clip: int, start: int, end: int, frames: int, running: bool
+    ) -> tuple[Real, Index]:
+        """Dry audio for the window, and for each of its frames the clip's frame, or -1."""
+        rng = self._rng
+        pitch = rng.integers(17, 24) / 20
+        audio = self._speech.audio(clip, slice(start * STEP + STEP // 2, end * STEP + 2 * STEP))
+        audio = soxr.resample(audio, RATE * pitch, RATE, "LQ")
+        fade = np.linspace(0, 1, STEP)
+        audio[:STEP] *= fade
+        audio[-STEP:] *= fade[::-1]
+        spoken = np.flatnonzero(self._phones[clip][start:end]) / pitch
+        first, last = (spoken[0], spoken[-1]) if len(spoken) else (0, 0)
+        if running:  # sometimes the start of an utterance, after a pause
+            offset = rng.uniform(0, 35) if rng.random() < 0.25 else 0
+        elif rng.random() < 0.25:  # the word is still being said, or has only just ended
+            offset = frames - rng.uniform((first + last) / 2, last + 12)
+        else:
+            offset = (frames - (last - first)) * rng.uniform(0.2, 0.8) - first
+        offset = round(offset)
+        source = ((np.arange(frames) - offset) * pitch).round().astype(int) + start
+        source[(source < start) | (source >= end)] = -1
+        places = np.arange((frames - 1) * STEP + FRAME) - offset * STEP - STEP // 2 + LEAD
+        return np.pad(audio, 1).take(places + 1, mode="clip"), source
+
+    def _heard(self, dry: Real, clip: int, source: Index) -> tuple[Real, Real]:
+        """Log-mel frames of the window, and of the noise before it."""
+        rng = self._rng
+        response = self._responses[rng.integers(len(self._responses))]
+        wet = coloured(dry, response, 3, rng)
+        spoken = np.repeat((source >= 0) & (self._phones[clip][source] > 0), STEP)
+        wet /= rms(wet[: len(spoken)][spoken]) if spoken.any() else 30 * rms(wet)
+        length = _NOISE_FRAMES * STEP + len(wet)
+        noise = excerpt(self._noises, length, rng)
+        noise = noise + excerpt(self._noises, length, rng) * rng.uniform(0, 1) ** 3
+        noise = coloured(noise, _IMPULSE, 4, rng)
+        snr_db = rng.uniform(-3, 12) if rng.random() < 0.55 else rng.uniform(12, 40)
+        noise *= 10 ** (-snr_db / 20) / rms(noise)
+        noise[-len(wet) :] += wet
+        log_mel = log_mel_frames(noise)
+        if rng.random() < 0.05:
+            log_mel = narrow_band(log_mel)
+        return log_mel[_NOISE_FRAMES:], log_mel[: _NOISE_FRAMES - 2]
+
+    def _target(self, clip: int, source: Index) -> Index:
+        """The phones of which the window holds half, or 50 ms."""
+        heard = source[source >= 0]
+        if not len(heard):
+            return heard
+        starts = np.flatnonzero(self._starts[clip])
+        ends = np.append(starts[1:], len(self._starts[clip]))
+        overlap = np.minimum(ends, heard[-1] + 1) - np.maximum(starts, heard[0])
+        phones = self._phones[clip][starts[overlap >= np.minimum((ends - starts) / 2, 5)]]
+        return phones[phones > 0]
