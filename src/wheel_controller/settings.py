@@ -64,9 +64,7 @@ class DriveSettings(Settings):
     speed_change: float = setting(
         0.1, 'What one "faster" or "slower" does.', unit="m/s", limits=(0.02, 0.3)
     )
-    forward_s: float = setting(
-        10.0, 'How long one "forward" lasts.', unit="s", limits=(1.0, 30.0)
-    )
+    forward_s: float = setting(10.0, 'How long one "forward" lasts.', unit="s", limits=(1.0, 30.0))
     backward_speed: float = setting(
         0.2, 'The highest speed of "backward".', unit="m/s", limits=(0.05, 0.3)
     )

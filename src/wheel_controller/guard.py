@@ -1,0 +1,158 @@
+"""The guard: the one place that decides whether the chair may move.
+
+It starts stopped. A move needs a command that was heard whole while nothing was wrong. Anything
+wrong ends the move for good, so that only a new command starts another. A stop needs no
+credentials. All times are seconds on a steady clock, passed in.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from math import inf
+
+from wheel_controller.motion import Velocity
+from wheel_controller.pilot import Pilot
+from wheel_controller.settings import DriveSettings
+from wheelchair_core.blocks import STOP, Decision, Rejection
+from wheelchair_core.ros.stamps import Sequence
+
+# Nothing may have been wrong for this long before a word began. It covers the chain's delay and
+# the recogniser's wait after a word, and outlasts any backlog that is not yet stale.
+SETTLE_S = 0.5
+# Every controller stops by itself after 200 ms. After a pause near that long it may have done so.
+LONGEST_PAUSE_S = 0.18
+ENABLE_TIMEOUT_S = 0.2
+CLOCK_SKEW_S = 0.05  # how far in the future a stamp may be
+
+_STARTLING = {
+    "word": (Rejection.NOT_COMMAND, Rejection.UNSURE),
+    "unsure": (Rejection.UNSURE,),
+    "shout": (),
+}
+
+
+class Hold(StrEnum):
+    """What keeps the chair still for as long as it lasts, the gravest first."""
+
+    EMERGENCY_STOP = "emergency stop"
+    LOCK = "locked"
+    EXIT = "shutting down"
+    LINK = "no motor controller"
+    SILENCE = "nothing is being heard"
+    LATE = "hearing is late"
+    EARLY = "hearing is stamped in the future"
+    TEST_ONLY = "recordings, simulated time and the paper's methods need bench_test to drive"
+    NOT_ENABLED = "the enable switch is open or silent"
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    """One block through the whole chain. `age_s` is the age of its stamp on the ROS clock."""
+
+    stamp_ns: int
+    age_s: float
+    decisions: tuple[Decision, ...] = ()
+
+
+class Guard:
+    def __init__(self, settings: DriveSettings, now: float) -> None:
+        self._settings = settings
+        self._pilot = Pilot(settings)
+        self._sequence = Sequence()
+        self._holds: set[Hold] = set()
+        self._heard_at = self._enabled_at = -inf
+        self._trouble_at = self._stepped_at = now
+        self._stopped_by = ""
+        self.faults = 0  # how often hearing failed, or this process stalled
+        self._watch(now)
+
+    @property
+    def hold(self) -> Hold | None:
+        return next((hold for hold in Hold if hold in self._holds), None)
+
+    @property
+    def state(self) -> str:
+        """In words, for the rider and the log."""
+        if self.hold:
+            return f"held: {self.hold}"
+        if self._pilot.doing:
+            return f"moving {self._pilot.doing} ({self._pilot.pace})"
+        return f"stopped{self._stopped_by and ': '}{self._stopped_by} (next: {self._pilot.pace})"
+
+    def set_hold(self, hold: Hold, active: bool, now: float) -> None:
+        if active or hold in self._holds:
+            self._trouble(str(hold), now)
+        if not active:
+            self._holds.discard(hold)
+        elif hold not in self._holds:
+            self._holds.add(hold)
+            self.faults += hold in (Hold.SILENCE, Hold.LATE, Hold.EARLY) and self._heard_at > -inf
+        if active and hold is Hold.LINK:
+            self._pilot.cut()
+
+    def enable(self, closed: bool, now: float) -> None:
+        """Take a reading of the enable switch."""
+        self._watch(now)
+        self._enabled_at = now if closed else -inf
+        self._watch(now)
+
+    def hear(self, beat: Heartbeat, now: float) -> None:
+        self._watch(now)  # first, so that this beat cannot hide the silence before it
+        self._heard_at = now
+        self.set_hold(Hold.SILENCE, False, now)
+        self.set_hold(Hold.LATE, not beat.age_s <= self._settings.max_delay_s, now)
+        self.set_hold(Hold.EARLY, beat.age_s < -CLOCK_SKEW_S, now)
+        if self._sequence.breaks_at(beat.stamp_ns):
+            self._fault("blocks of audio were lost", now)  # one of which may have held a "stop"
+
+        if any(decision.command == STOP for decision in beat.decisions):
+            self._stop("told to")
+        elif any(map(self._startles, beat.decisions)):
+            if self._pilot.doing:
+                self._stop("the rider cried out")
+        else:
+            for decision in beat.decisions:
+                self._consider(decision, now)
+
+    def step(self, now: float) -> Velocity:
+        """The velocity to drive at now. Call it after every input, and at least every 50 ms."""
+        self._watch(now)
+        seconds, self._stepped_at = now - self._stepped_at, now
+        if 0 <= seconds <= LONGEST_PAUSE_S:
+            return self._pilot.advance(now, seconds)
+        self._fault("the drive stalled", now)
+        self._pilot.cut()
+        return self._pilot.velocity
+
+    def _consider(self, decision: Decision, now: float) -> None:
+        if not decision.command or decision.rejection:
+            return
+        heard_whole = 0 <= decision.duration_s <= now - self._trouble_at - SETTLE_S
+        if heard_whole and not self._holds:
+            self._stopped_by = ""
+            self._pilot.obey(decision.command, now)
+        else:
+            self._stop(f'"{decision.command}" came too soon after a halt')
+
+    def _startles(self, decision: Decision) -> bool:
+        settings = self._settings
+        misheard = decision.lone and decision.rejection in _STARTLING[settings.startle]
+        brief = decision.duration_s < settings.startle_min_s
+        return decision.rejection is Rejection.SHOUT or (misheard and not brief)
+
+    def _watch(self, now: float) -> None:
+        self.set_hold(Hold.SILENCE, now - self._heard_at >= self._settings.hearing_timeout_s, now)
+        released = now - self._enabled_at >= ENABLE_TIMEOUT_S
+        self.set_hold(Hold.NOT_ENABLED, self._settings.require_enable and released, now)
+
+    def _fault(self, reason: str, now: float) -> None:
+        self.faults += 1
+        self._trouble(reason, now)
+
+    def _trouble(self, reason: str, now: float) -> None:
+        self._trouble_at = now
+        if self._pilot.doing:
+            self._stop(reason)
+
+    def _stop(self, reason: str) -> None:
+        self._stopped_by = reason
+        self._pilot.brake()

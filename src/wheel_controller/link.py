@@ -1,0 +1,117 @@
+"""The serial line to a motor controller, which may stall, vanish and come back."""
+
+import os
+import termios
+from collections.abc import Callable
+from contextlib import suppress
+from math import inf
+from pathlib import Path
+
+import serial
+
+from wheel_controller.motion import Wheels
+from wheel_controller.protocols import PROTOCOLS
+from wheel_controller.settings import DriveSettings
+from wheelchair_core.errors import UserError
+
+_PORT_ERRORS = (OSError, termios.error)  # pyserial lets the second through
+_WRITE_TIMEOUT_S = 0.02  # pyserial waits for ever with None, and spins for ever with 0
+_FRAME_GAP_S = 0.008  # a WHILL drops frames less than 5 ms apart
+_FRAME_LIFE_S = 0.1
+_BACKLOG = 64  # bytes: more than any one frame
+_RETRY_S = 0.25
+_BY_ID = Path("/dev/serial/by-id")
+
+
+def is_emulated(port: str) -> bool:
+    return Path(port).resolve().parent == Path("/dev/pts")
+
+
+def stable_name(port: str, by_id: Path = _BY_ID) -> str:
+    """The adapter's own name, if it has one: after a replug, ttyUSB0 may be another device."""
+    device = Path(port).resolve()
+    return next((str(link) for link in by_id.glob("*") if link.resolve() == device), port)
+
+
+def check_port(port: str) -> None:
+    """Raise a UserError unless `port` is a device that we may open. Nothing is written."""
+    if not Path(port).is_char_device():
+        raise UserError(f"{port}: {'not a serial' if Path(port).exists() else 'no such'} port")
+    if not os.access(port, os.R_OK | os.W_OK):
+        raise UserError(f"{port}: permission denied: join the group that owns it, often dialout")
+
+
+class Link:
+    """Never waits for long, and never raises: whatever goes wrong becomes its `fault`."""
+
+    def __init__(self, settings: DriveSettings, clock: Callable[[], float]) -> None:
+        self.protocol = PROTOCOLS[settings.protocol](settings)
+        self.emulated = False
+        self.free_at = -inf  # when the line can take the next frame
+        self._name, self._clock = stable_name(settings.port), clock
+        self._port: serial.Serial | None = None
+        self._trouble = "the port is not open"
+        self._retry_at = -inf
+
+    def fault(self, now: float) -> str:
+        return self._trouble or self.protocol.fault(now)
+
+    def listen(self, now: float) -> None:
+        """Take in what the controller has said, or try to open the port."""
+        try:
+            if self._port:
+                self.protocol.receive(self._port.read(4096), now)
+            elif now >= self._retry_at:
+                self._open()
+        except _PORT_ERRORS as error:
+            self._fail(error, now)
+
+    def drive(self, wheels: Wheels, now: float) -> None:
+        self.write(self.protocol.frame(wheels, now), now)
+
+    def write(self, frame: bytes, now: float) -> None:
+        if not self._port or not frame:
+            return
+        bits = len(frame) * (9 + self.protocol.stop_bits)
+        try:
+            if self._port.out_waiting > _BACKLOG:
+                raise serial.SerialTimeoutException
+            # If we were suspended since `now`, the chair has stopped, and this would restart it.
+            if self._clock() - now < _FRAME_LIFE_S:
+                self._port.write(frame)
+        except _PORT_ERRORS as error:
+            self._fail(error, now)
+        self.free_at = self._clock() + bits / self.protocol.baud + _FRAME_GAP_S
+
+    def close(self) -> None:
+        if port := self._port:
+            self._port = None
+            with suppress(*_PORT_ERRORS):
+                port.close()
+
+    def _open(self) -> None:
+        self._port = serial.Serial(
+            self._name,
+            self.protocol.baud,
+            stopbits=self.protocol.stop_bits,
+            timeout=0,
+            write_timeout=_WRITE_TIMEOUT_S,
+            exclusive=True,
+        )
+        self.emulated = is_emulated(self._name)
+        self.protocol.restart()
+        self._trouble = ""
+
+    def _fail(self, error: Exception, now: float) -> None:
+        if isinstance(error, serial.SerialTimeoutException):
+            self._trouble = f"{self._name} takes no more data"
+        elif isinstance(error, OSError) and error.errno:
+            busy = isinstance(error.__context__, BlockingIOError)
+            self._trouble = f"{self._name}: {'in use' if busy else os.strerror(error.errno)}"
+        else:
+            self._trouble = f"{self._name} was lost"
+        if self._port:
+            with suppress(*_PORT_ERRORS):
+                self._port.reset_output_buffer()  # or old speeds would play out later
+        self.close()
+        self._retry_at = now + _RETRY_S

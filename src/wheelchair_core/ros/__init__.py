@@ -1,0 +1,1 @@
+"""What the six nodes share. `stamps` and `names` import no ROS, and serve the stages too."""

@@ -1,0 +1,111 @@
+"""The far end of the serial cable."""
+
+import os
+import select
+import termios
+import time
+import tty
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from wheel_controller.motion import STILL, Wheels
+
+FULL_POWER_SPEED = 2.0  # m/s, of a chair whose controller takes power
+_POLL_S = 0.01
+
+
+class Emulator(ABC):
+    """`port` is a link to the terminal, as in /dev/serial/by-id. `history` has each change of the
+    wheel speeds that the controller is applying, with its time. The wheels have no inertia."""
+
+    baud: int
+    two_stop_bits = False
+
+    def __init__(self, port: Path) -> None:
+        self.port = port
+        self.history: list[tuple[float, Wheels]] = [(0.0, STILL)]
+        self.timeouts = 0  # how often its own time-out stopped moving wheels
+        self.answering = True
+        self._ends: tuple[int, int] | None = None
+        self._now = self._fed_at = 0.0
+        self._timeout_s: float | None = None
+        self.reboot()
+        self.plug()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.unplug()
+
+    @property
+    def wheels(self) -> Wheels:
+        return self.history[-1][1]
+
+    def plug(self) -> None:
+        self._ends = ours, theirs = os.openpty()
+        tty.setraw(theirs)
+        os.set_blocking(ours, False)
+        self.port.symlink_to(os.ttyname(theirs))
+
+    def unplug(self) -> None:
+        self.port.unlink(missing_ok=True)
+        for end in self._ends or ():
+            os.close(end)
+        self._ends = None
+
+    def block(self, blocked: bool) -> None:
+        """Make the port take no more data, as a full one does, or let it again."""
+        if self._ends:
+            termios.tcflow(self._ends[1], termios.TCOOFF if blocked else termios.TCOON)
+
+    def reboot(self) -> None:
+        """Lose power for a moment, and with it all that was not stored."""
+        self._pending = b""
+        self._apply(STILL)
+
+    def serve_once(self) -> None:
+        """Wait a moment for data, and `poll` on the steady clock."""
+        select.select(self._ends[:1] if self._ends else [], [], [], _POLL_S)
+        self.poll(time.monotonic())
+
+    def poll(self, now: float) -> None:
+        """Act on what has arrived, and on the time."""
+        elapsed, self._now = now - self._now, now
+        if data := self._read():
+            self._pending = self._parse(self._pending + data, elapsed)
+        if self._timeout_s is not None and now - self._fed_at >= self._timeout_s:
+            self.timeouts += self.wheels != STILL
+            self._apply(STILL)
+
+    def send(self, data: bytes) -> None:
+        if self._ends and self.answering:
+            with suppress(BlockingIOError):
+                os.write(self._ends[0], data)
+
+    @abstractmethod
+    def _parse(self, data: bytes, elapsed: float) -> bytes:
+        """Obey data that came within the last `elapsed` seconds. Returns its unfinished end."""
+
+    def _command(self, wheels: Wheels) -> None:
+        self._fed_at = self._now
+        self._apply(wheels)
+
+    def _apply(self, wheels: Wheels) -> None:
+        if wheels != self.wheels:
+            self.history.append((self._now, wheels))
+
+    def _read(self) -> bytes:
+        """What has arrived. At another baud rate or with other stop bits, that is nothing."""
+        if not self._ends:
+            return b""
+        try:
+            data = os.read(self._ends[0], 4096)
+        except BlockingIOError:
+            return b""
+        _, _, control, _, _, baud, _ = termios.tcgetattr(self._ends[1])
+        framing = control & (termios.CSIZE | termios.PARENB | termios.CSTOPB)
+        wanted = termios.CS8 | termios.CSTOPB * self.two_stop_bits
+        return data if (baud, framing) == (getattr(termios, f"B{self.baud}"), wanted) else b""

@@ -1,0 +1,24 @@
+"""The guard's own tests take every branch of it."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).parent
+GUARD = ",".join(f"*/wheel_controller/{name}.py" for name in ("guard", "pilot", "ramp"))
+
+
+def test_the_guard_has_full_branch_coverage(tmp_path):
+    tests = [HERE / "test_guard.py", HERE / "test_moves.py"]
+    for arguments in (
+        ["run", "--branch", f"--include={GUARD}", "-m", "pytest", "-q", *tests],
+        ["report", "--show-missing", "--fail-under=100"],
+    ):
+        done = subprocess.run(
+            [sys.executable, "-m", "coverage", *arguments],
+            env=os.environ | {"COVERAGE_FILE": str(tmp_path / "coverage")},
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
