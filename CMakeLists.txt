@@ -21,6 +21,11 @@ foreach(init IN LISTS packages)
   endif()
 endforeach()
 
+# The optional nodes in src/wheelchair_tools/, and the five hearing nodes as one process.
+foreach(name display markers recorder hearing)
+  install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${name})
+endforeach()
+
 install(PROGRAMS scripts/wheelchair-voice DESTINATION bin)
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
 

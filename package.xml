@@ -24,8 +24,9 @@
   <exec_depend>rosidl_default_runtime</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
 
-  <!-- rosdep has no keys for pyroomacoustics and soxr: see docs/ros.md. -->
+  <!-- rosdep has no keys for pyroomacoustics, rosbags and soxr: see docs/ros.md. -->
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-onnxruntime-pip</exec_depend>

@@ -1,6 +1,6 @@
 # Either a command to obey, or the rejection of something that was heard.
 
-string command      # forward, backward, left, right, faster, slower or stop; empty if rejected
+string command      # a direction, faster, slower, stop, wake or sleep; empty if rejected
 string rejection    # "not the rider", "not a command", "unsure" or "shout"; empty for a command
 string word         # the word heard or the best guess at it, if any
 float64 confidence  # from 0 to 1

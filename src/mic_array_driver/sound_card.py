@@ -1,0 +1,87 @@
+"""Live audio from a sound card, which may go away and come back under another index."""
+
+from types import ModuleType
+from typing import Any
+
+from mic_array_driver.source import Captured, LiveCutter, Source
+from wheelchair_core.blocks import BLOCK_S, RATE
+from wheelchair_core.errors import UserError
+
+_RETRY_S = 1.0  # of silence, after which the card is opened afresh
+_CATCH_UP_S = 0.008
+
+
+def _portaudio() -> ModuleType:
+    try:
+        import sounddevice  # here, so that recordings play on a machine without PortAudio
+    except OSError as error:
+        raise UserError(f"a sound card needs libportaudio2 to be installed: {error}") from error
+    return sounddevice
+
+
+def find_card(name: str, channels: int) -> dict[str, Any]:
+    """PortAudio's description of the one input whose name contains `name`, or of the default."""
+    sounddevice = _portaudio()
+    try:
+        card = sounddevice.query_devices(name or None, "input")
+    except (ValueError, sounddevice.PortAudioError) as error:
+        reason = " ".join(str(error).split())
+        raise UserError(f"no sound card {name or 'is the default'}: {reason}") from error
+    if (found := card["max_input_channels"]) < channels:
+        raise UserError(f"{card['name']} has {found} inputs, but the array has {channels}")
+    return card
+
+
+class SoundCard(Source):
+    """Reads only what has arrived, so a card that dies silently cannot hang the node."""
+
+    def __init__(self, name: str, channels: int) -> None:
+        self._sounddevice = _portaudio()
+        self._name, self._channels = name, channels
+        self._stream: Any = None
+        self._reopen_at = self._block_due = 0.0
+
+    def read(self, now: float, ros_now_ns: int) -> list[Captured]:
+        try:
+            if now >= self._reopen_at:
+                self._reopen_at = now + _RETRY_S
+                self._open()
+            if self._stream is None or (waiting := self._stream.read_available) <= 0:
+                return []
+            samples, overflowed = self._stream.read(waiting)
+        except (UserError, self._sounddevice.PortAudioError) as error:
+            self.problem = str(error)
+            self.close()
+            return []
+        self._reopen_at = now + _RETRY_S
+        captured = self._cutter.push(samples, ros_now_ns, overflowed)
+        if captured:
+            self._block_due = now + (captured[-1].time_ns - ros_now_ns) / 1e9 + 2 * BLOCK_S
+        return captured
+
+    def wait_s(self, now: float) -> float:
+        return max(self._block_due - now, _CATCH_UP_S) if self._stream else _RETRY_S / 4
+
+    def close(self) -> None:
+        if self._stream is not None:
+            self._stream.close()
+            self._stream = None
+
+    def _open(self) -> None:
+        self.close()
+        # PortAudio lists the cards only when it starts, and has no public way to start again.
+        self._sounddevice._terminate()
+        self._sounddevice._initialize()
+        card = find_card(self._name, self._channels)
+        wanted = {"device": card["index"], "channels": self._channels, "dtype": "float32"}
+        try:
+            self._sounddevice.check_input_settings(samplerate=RATE, **wanted)
+            rate = RATE
+        except self._sounddevice.PortAudioError:
+            rate = round(card["default_samplerate"])
+        self._cutter = LiveCutter(rate, self._channels)
+        # Short periods keep the delay low, and many of them ride out a late read.
+        period = round(rate * _CATCH_UP_S)
+        self._stream = self._sounddevice.InputStream(rate, period, latency=4 * BLOCK_S, **wanted)
+        self._stream.start()
+        self.problem = ""

@@ -1,0 +1,54 @@
+"""`wheelchair-voice demo`: the six nodes between a simulated room and an emulated chair."""
+
+import argparse
+import os
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from wheel_controller.motion import STILL, Wheels
+from wheelchair_tools.demo_scene import DEMO_SCRIPT, write_scene
+from wheelchair_tools.emulators import EMULATORS
+from wheelchair_tools.emulators.base import Emulator
+from wheelchair_tools.graph.description import describe
+from wheelchair_tools.graph.installation import find_nodes
+from wheelchair_tools.graph.network import own_domain
+from wheelchair_tools.graph.supervisor import supervise
+
+_STEADY_S = 0.15
+
+
+def main(args: argparse.Namespace) -> int:
+    find_nodes(os.environ)  # so that a machine without ROS says so first
+    print(f"A simulated room with a noise source, and an emulated {args.protocol} controller.")
+    for line in DEMO_SCRIPT:
+        print(f'{line.start_s:6.1f} s  the {line.talker} says "{line.word}"')
+    with (
+        TemporaryDirectory() as folder,
+        own_domain() as domain,
+        EMULATORS[args.protocol](Path(folder, "port")) as chair,
+    ):
+        print(f"Starting six ROS 2 nodes with ROS_DOMAIN_ID={domain}.", flush=True)
+        scene = Path(folder, "scene.wav")
+        write_scene(scene)
+        overrides = {"input": str(scene), "method": args.method, "state_dir": folder}
+        nodes = describe(None, overrides | {"port": str(chair.port), "protocol": args.protocol})
+        environment = os.environ | {"ROS_DOMAIN_ID": domain}
+        environment["RCUTILS_LOGGING_USE_STDOUT"] = "1"
+        environment["RCUTILS_LOGGING_BUFFERED_STREAM"] = "0"
+        return supervise(nodes, environment, idle=_Speedometer(chair).watch)
+
+
+class _Speedometer:
+    """Prints the wheel speeds that the emulator was sent, each time that they settle."""
+
+    def __init__(self, chair: Emulator) -> None:
+        self._chair = chair
+        self._shown: Wheels = STILL
+
+    def watch(self) -> None:
+        self._chair.serve_once()
+        since, wheels = self._chair.history[-1]
+        if wheels != self._shown and time.monotonic() > since + _STEADY_S:
+            self._shown = wheels
+            print(f"wheels: left {wheels.left:+.2f} m/s, right {wheels.right:+.2f} m/s", flush=True)

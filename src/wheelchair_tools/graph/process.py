@@ -1,0 +1,51 @@
+"""The life of a process that runs one node, or all the hearing nodes."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from importlib import import_module
+
+import rclpy
+from audio_common_msgs import msg as audio_messages
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from wheelchair_core.errors import UserError
+from wheelchair_core.ros.names import HEARING, HEARING_NODES, NODES, REFUSED
+from wheelchair_tools.graph.signals import catch_signals
+
+
+def main(executable: str) -> int:
+    try:
+        if not hasattr(audio_messages, "AudioDataStamped"):
+            raise UserError(
+                f"the audio_common_msgs in {audio_messages.__path__[0]} has no AudioDataStamped: "
+                "it is another project's package of that name. Use ros-drivers/audio_common's"
+            )
+        _run(HEARING_NODES if executable == HEARING else [executable])
+    except UserError as error:
+        print(f"{executable}: {error}", file=sys.stderr)
+        return REFUSED
+    return 0
+
+
+def _run(names: Sequence[str]) -> None:
+    """Run these nodes until one finishes or a signal comes.
+
+    rclpy's own signal handlers would end ROS before the drive had published its stop. A node also
+    ends with its parent, so that no chair goes on listening after its launcher was killed.
+    """
+    parent, signals = os.getppid(), catch_signals()
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    with ExitStack() as stack:
+        stack.callback(rclpy.shutdown)
+        executor, nodes = SingleThreadedExecutor(), []
+        for name in names:
+            package = name if name in NODES else f"wheelchair_tools.{name}"
+            nodes.append(stack.enter_context(closing(import_module(f"{package}.node").Node())))
+            executor.add_node(nodes[-1])
+        gc.freeze()  # so that no collection pauses to walk the libraries and models
+        while not (signals or os.getppid() != parent or any(node.finished for node in nodes)):
+            executor.spin_once(timeout_sec=min([node.poll() for node in nodes]))
