@@ -27,7 +27,7 @@ from wheelchair_core.blocks import BLOCK_S, RATE
 from wheelchair_core.recording import read_blocks
 from wheelchair_core.ros.messages import AudioDataStamped, header, pack_audio
 from wheelchair_core.ros.stamps import BLOCK_NS
-from wheelchair_tools.demo_scene import Line, write_scene
+from wheelchair_tools.demo_scene import Line, clip, write_scene
 from wheelchair_tools.emulators import EMULATORS
 from wheelchair_tools.graph.network import own_domain, with_network
 
@@ -68,6 +68,7 @@ class Microphone:
         self.spoil = self.clock = None
         self.stamp_offset_ns = 0
         self.queued = deque()
+        self.word_ended_at = self._word_s = 0.0
         self._quiet, self._clips = _sounds()
         self._audio = node.create_publisher(AudioDataStamped, "/mic/audio_stamped", 10)
         self._info = node.create_publisher(AudioInfo, "/mic/audio_info", 1)
@@ -76,12 +77,15 @@ class Microphone:
         self._count, self._origin, self._origin_ns = 0, time.monotonic(), time.time_ns()
 
     def say(self, word):
+        self._word_s = len(clip("rider", "ah" if word == "shout" else word)) / RATE
         self.queued = deque(self._clips["rider", word])
 
     def publish_due(self):
         """Returns the seconds until the next block."""
         while (wait_s := self._origin + (self._count + 1) * BLOCK_S - time.monotonic()) <= 0:
             queued = self.queued
+            if len(queued) == _CLIP_BLOCKS:
+                self.word_ended_at = self._origin + self._count * BLOCK_S + self._word_s
             block = queued.popleft() if queued else self._quiet[self._count % len(self._quiet)]
             block = block + self._rng.normal(0, 1e-5, block.shape)  # live audio never repeats
             if self._count % 8 == 0:
@@ -102,7 +106,7 @@ class Rig(ExitStack):
     `drive` is more lines for the drives' config. With `start=False`, call `run` yourself.
     """
 
-    def __init__(self, protocols=tuple(EMULATORS), drive=(), start=True):
+    def __init__(self, protocols=tuple(EMULATORS), drive=("awake: true",), start=True):
         super().__init__()
         self.folder = Path(self.enter_context(TemporaryDirectory()))
         self.domain = self.enter_context(own_domain())

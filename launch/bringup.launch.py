@@ -1,6 +1,7 @@
 """The six nodes. Arguments that are left empty keep the value from the config file."""
 
 import os
+from dataclasses import fields
 from pathlib import Path
 
 from ament_index_python import get_package_share_path
@@ -10,55 +11,75 @@ from launch_ros.actions import Node
 
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import PACKAGE
-from wheelchair_tools.graph.arguments import HELP, NETWORKS, PARTS
-from wheelchair_tools.graph.description import OVERRIDES, RESPAWN_DELAY_S, describe
+from wheelchair_tools.graph.arguments import CHOICES, HELP
+from wheelchair_tools.graph.description import OVERRIDES, RESPAWN_DELAY_S, Options, describe
 from wheelchair_tools.graph.network import with_network
 
 TRUTH = {"": None, "true": True, "True": True, "false": False, "False": False}
+SWITCHES = ("bench_test", "awake", "use_sim_time", "markers", "rviz")
+DESCRIPTIONS = HELP | {
+    "array": "an array file or preset",
+    "method": "how to hear",
+    "language": "en, ja or a vocabulary file",
+    "voice": "a voice profile from enroll",
+    "config": "a ROS 2 parameter file",
+    "rviz": "open rviz2 on the markers",
+}
+
+
+def shipped(name):
+    return str(get_package_share_path(PACKAGE) / "config" / name)
 
 
 def generate_launch_description():
-    config = get_package_share_path(PACKAGE) / "config" / "wheelchair.yaml"
-    described = HELP | {
-        "array": "an array file or preset",
-        "method": "how to hear",
-        "config": "a ROS 2 parameter file",
-        "use_sim_time": "judge the age of audio by /clock",
-    }
-    defaults = dict.fromkeys((*OVERRIDES, "use_sim_time"), "")
-    defaults |= {"config": str(config), "network": NETWORKS[0], "part": PARTS[0]}
-    choices = {"network": NETWORKS, "part": PARTS, "bench_test": TRUTH, "use_sim_time": TRUTH}
+    defaults = {name: choices[0] for name, choices in CHOICES.items()}
+    defaults["config"] = shipped("wheelchair.yaml")
+    choices = CHOICES | dict.fromkeys(SWITCHES, TRUTH)
     arguments = [
         DeclareLaunchArgument(
             name,
-            default_value=default,
-            description=described[name],
+            default_value=defaults.get(name, ""),
+            description=description,
             choices=list(choices[name]) if name in choices else None,
         )
-        for name, default in defaults.items()
+        for name, description in DESCRIPTIONS.items()
     ]
     return LaunchDescription([*arguments, OpaqueFunction(function=start_nodes)])
 
 
 def start_nodes(context):
-    given = context.launch_configurations
-    overrides = {name: given[name] or None for name in OVERRIDES}
-    overrides["bench_test"] = TRUTH[given["bench_test"]]
-    use_sim_time = bool(TRUTH[given["use_sim_time"]])
-    nodes = describe(Path(given["config"]).expanduser(), overrides, given["part"], use_sim_time)
-    return [
+    texts = context.launch_configurations
+    given = {name: TRUTH[texts[name]] for name in SWITCHES}
+    given = {name: texts[name] or None for name in DESCRIPTIONS} | given
+    given["markers"] = given["markers"] or given["rviz"]
+    chosen = {each.name: given[each.name] for each in fields(Options)}
+    options = Options(**{name: value for name, value in chosen.items() if value is not None})
+    config = given["config"] and Path(given["config"]).expanduser()
+    environment = with_network(os.environ, given["network"])
+    actions = [
         Node(
             package=PACKAGE,
             executable=node.name,
             ros_arguments=node.ros_arguments,
-            env=with_network(os.environ, given["network"]),
+            env=environment,
             output="screen",
             respawn=not node.plays_recording,
             respawn_delay=RESPAWN_DELAY_S,
             on_exit=exit_handler(node),
         )
-        for node in nodes
+        for node in describe(config, {name: given[name] for name in OVERRIDES}, options)
     ]
+    if given["rviz"]:
+        actions.append(
+            Node(
+                package="rviz2",
+                executable="rviz2",
+                arguments=["--display-config", shipped("wheelchair.rviz")],
+                parameters=[{"use_sim_time": options.use_sim_time}],
+                env=environment,
+            )
+        )
+    return actions
 
 
 def exit_handler(node):

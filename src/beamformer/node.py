@@ -18,12 +18,11 @@ from wheelchair_core.ros.node import QUEUE
 from wheelchair_core.ros.stage_node import StageNode
 
 
-class Node(StageNode[BeamformerSettings]):
+class Node(StageNode[BeamformerSettings, Beamformer]):
     """Pairs its inputs by stamp, so that the result does not depend on which arrives first."""
 
     def __init__(self) -> None:
-        super().__init__("beamformer", BeamformerSettings, Enhanced, "enhanced")
-        self._beamformer = Beamformer(self.settings)
+        super().__init__("beamformer", BeamformerSettings, Beamformer, Enhanced, "enhanced")
         self._audio: deque[AudioDataStamped] = deque(maxlen=QUEUE)
         self._places: deque[Localization] = deque(maxlen=QUEUE)
         self.create_subscription(AudioDataStamped, "audio", self._on_audio, QUEUE)
@@ -39,7 +38,7 @@ class Node(StageNode[BeamformerSettings]):
 
     def _process(self, audio: AudioDataStamped, where: Localization) -> None:
         self.follows_a_break(where)
-        enhanced = self._beamformer.process(unpack_audio(audio), unpack_localization(where))
+        enhanced = self.stage.process(unpack_audio(audio), unpack_localization(where))
         self.pass_on(pack_enhanced(enhanced), where)
 
 

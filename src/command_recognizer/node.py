@@ -1,5 +1,7 @@
 """cepstra -> hearing, for every block, and decisions, for those blocks that have any"""
 
+from typing import Any
+
 from wheelchair_voice.msg import Cepstra, Hearing
 
 from command_recognizer.settings import RecognizerSettings
@@ -10,17 +12,18 @@ from wheelchair_core.ros.node import QUEUE
 from wheelchair_core.ros.stage_node import StageNode
 
 
-class Node(StageNode[RecognizerSettings]):
+class Node(StageNode[RecognizerSettings, Any]):
     def __init__(self) -> None:
-        super().__init__("command_recognizer", RecognizerSettings, Hearing, "hearing")
-        self._recognizer = make_recognizer(self.settings)
+        super().__init__(
+            "command_recognizer", RecognizerSettings, make_recognizer, Hearing, "hearing"
+        )
         self._decisions = self.create_publisher(Hearing, "decisions", QUEUE)
         self.create_subscription(Cepstra, "cepstra", self._on_cepstra, QUEUE)
 
     def _on_cepstra(self, cepstra: Cepstra) -> None:
         if self.follows_a_break(cepstra):
-            self._recognizer.interrupt()
-        decisions = self._recognizer.process(unpack_cepstra(cepstra))
+            self.stage.interrupt()
+        decisions = self.stage.process(unpack_cepstra(cepstra))
         hearing = pack_decisions(decisions)
         self.pass_on(hearing, cepstra)
         if decisions:

@@ -9,12 +9,13 @@ from wheelchair_core.ros.node import QUEUE
 from wheelchair_core.ros.stage_node import StageNode
 
 
-class Node(StageNode[CompensatorSettings]):
+class Node(StageNode[CompensatorSettings, Compensator]):
     def __init__(self) -> None:
-        super().__init__("feature_compensator", CompensatorSettings, Cepstra, "cepstra")
-        self._compensator = Compensator(self.settings)
+        super().__init__(
+            "feature_compensator", CompensatorSettings, Compensator, Cepstra, "cepstra"
+        )
         self.create_subscription(Enhanced, "enhanced", self._on_enhanced, QUEUE)
 
     def _on_enhanced(self, enhanced: Enhanced) -> None:
         self.follows_a_break(enhanced)
-        self.pass_on(pack_cepstra(self._compensator.process(unpack_enhanced(enhanced))), enhanced)
+        self.pass_on(pack_cepstra(self.stage.process(unpack_enhanced(enhanced))), enhanced)

@@ -12,6 +12,7 @@ class Playback(Source):
 
     def __init__(self, path: Path, channels: int) -> None:
         self._blocks = read_blocks(path, channels)
+        self._block = next(self._blocks, None)  # read ahead, since the first can take long
         self._next_start: float | None = None
 
     def read(self, now: float, ros_now_ns: int) -> list[Captured]:
@@ -20,10 +21,10 @@ class Playback(Source):
         age_s = now - self._next_start
         if age_s < BLOCK_S:
             return []
-        block = next(self._blocks, None)
-        if block is None:
+        if (block := self._block) is None:
             self.ended = True
             return []
+        self._block = next(self._blocks, None)
         self._next_start += BLOCK_S
         return [Captured(block, ros_now_ns - round(age_s * 1e9))]
 

@@ -16,12 +16,13 @@ class Screening:
     def __init__(self, settings: DriverSettings) -> None:
         self._quietest = 10 ** (settings.muted_db / 20)
         self._loudest = 10 ** (settings.overload_db / 20)
+        self.levels: Real = np.empty(0)  # of the last block's microphones
         self._recent: deque[int] = deque(maxlen=_REMEMBERED)
 
     def fault(self, block: Real) -> str:
         """What is wrong with the next block (sample, microphone), if anything."""
         with np.errstate(all="ignore"):
-            levels = block.std(axis=0)
+            self.levels = levels = block.std(axis=0)
         muted = levels < self._quietest
         garbled = ~(levels <= self._loudest)  # which takes in NaN
         if np.count_nonzero(muted | garbled) > 1:

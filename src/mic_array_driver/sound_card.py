@@ -3,6 +3,7 @@
 from types import ModuleType
 from typing import Any
 
+from mic_array_driver.settings import DriverSettings
 from mic_array_driver.source import Captured, LiveCutter, Source
 from wheelchair_core.blocks import BLOCK_S, RATE
 from wheelchair_core.errors import UserError
@@ -19,32 +20,36 @@ def _portaudio() -> ModuleType:
     return sounddevice
 
 
-def find_card(name: str, channels: int) -> dict[str, Any]:
-    """PortAudio's description of the one input whose name contains `name`, or of the default."""
-    sounddevice = _portaudio()
+def find_card(settings: DriverSettings, microphones: int) -> dict[str, Any]:
+    """PortAudio's description of the one input whose name contains `input`, or of the default."""
+    sounddevice, name = _portaudio(), settings.input
+    needed = max(settings.inputs(microphones)) + 1
     try:
         card = sounddevice.query_devices(name or None, "input")
     except (ValueError, sounddevice.PortAudioError) as error:
-        reason = " ".join(str(error).split())
-        raise UserError(f"no sound card {name or 'is the default'}: {reason}") from error
-    if (found := card["max_input_channels"]) < channels:
-        raise UserError(f"{card['name']} has {found} inputs, but the array has {channels}")
+        cards = [each["name"] for each in sounddevice.query_devices() if each["max_input_channels"]]
+        wanted = f"one sound card with {name!r} in its name" if name else "a default sound card"
+        raise UserError(f"expected {wanted}; there are: {', '.join(cards) or 'none'}") from error
+    if (found := card["max_input_channels"]) < needed:
+        raise UserError(f"{card['name']} has {found} inputs, but the array needs {needed}")
     return card
 
 
 class SoundCard(Source):
     """Reads only what has arrived, so a card that dies silently cannot hang the node."""
 
-    def __init__(self, name: str, channels: int) -> None:
+    def __init__(self, settings: DriverSettings, microphones: int) -> None:
         self._sounddevice = _portaudio()
-        self._name, self._channels = name, channels
+        self._settings, self._inputs = settings, settings.inputs(microphones)
         self._stream: Any = None
         self._reopen_at = self._block_due = 0.0
+        self._lost = False
 
     def read(self, now: float, ros_now_ns: int) -> list[Captured]:
         try:
             if now >= self._reopen_at:
                 self._reopen_at = now + _RETRY_S
+                self._lost = self._block_due > 0  # whatever came while it was being opened again
                 self._open()
             if self._stream is None or (waiting := self._stream.read_available) <= 0:
                 return []
@@ -54,7 +59,8 @@ class SoundCard(Source):
             self.close()
             return []
         self._reopen_at = now + _RETRY_S
-        captured = self._cutter.push(samples, ros_now_ns, overflowed)
+        captured = self._cutter.push(samples, ros_now_ns, overflowed or self._lost)
+        self._lost = False
         if captured:
             self._block_due = now + (captured[-1].time_ns - ros_now_ns) / 1e9 + 2 * BLOCK_S
         return captured
@@ -72,14 +78,14 @@ class SoundCard(Source):
         # PortAudio lists the cards only when it starts, and has no public way to start again.
         self._sounddevice._terminate()
         self._sounddevice._initialize()
-        card = find_card(self._name, self._channels)
-        wanted = {"device": card["index"], "channels": self._channels, "dtype": "float32"}
+        card = find_card(self._settings, len(self._inputs))
+        wanted = {"device": card["index"], "channels": max(self._inputs) + 1, "dtype": "float32"}
         try:
             self._sounddevice.check_input_settings(samplerate=RATE, **wanted)
             rate = RATE
         except self._sounddevice.PortAudioError:
             rate = round(card["default_samplerate"])
-        self._cutter = LiveCutter(rate, self._channels)
+        self._cutter = LiveCutter(rate, self._inputs)
         # Short periods keep the delay low, and many of them ride out a late read.
         period = round(rate * _CATCH_UP_S)
         self._stream = self._sounddevice.InputStream(rate, period, latency=4 * BLOCK_S, **wanted)

@@ -34,11 +34,14 @@ class Source:
 
 
 class LiveCutter:
-    """Cuts live audio of any rate into blocks, and keeps track of when each was taken."""
+    """Cuts live audio of any rate into blocks, and keeps track of when each was taken.
 
-    def __init__(self, rate: int, channels: int) -> None:
-        self._cutter = BlockCutter(rate, channels)
-        self._rate = rate
+    `inputs` has the channel of each microphone.
+    """
+
+    def __init__(self, rate: int, inputs: list[int]) -> None:
+        self._cutter = BlockCutter(rate, len(inputs))
+        self._rate, self._inputs = rate, inputs
         self._samples = self._blocks = 0
         self._lost = False
 
@@ -48,7 +51,7 @@ class LiveCutter:
         self._lost |= after_loss
         origin_ns = end_ns - self._samples * 10**9 // self._rate
         captured = []
-        for block in self._cutter.push(samples):
+        for block in self._cutter.push(samples.take(self._inputs, axis=1)):
             captured.append(Captured(block, origin_ns + self._blocks * BLOCK_NS, self._lost))
             self._blocks += 1
             self._lost = False

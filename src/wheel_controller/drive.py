@@ -36,9 +36,16 @@ class Drive:
     def hear(self, beat: Heartbeat, test_only: bool) -> None:
         real_port = self.link is not None and not self.link.emulated
         real = real_port or self._settings.cmd_vel != "none"
+        unfitted = real_port and self._settings.needs_fitting
+        self.guard.set_hold(Hold.NOT_FITTED, unfitted, self._clock())
         forbidden = test_only and real and not self._settings.bench_test
         self.guard.set_hold(Hold.TEST_ONLY, forbidden, self._clock())
         self.guard.hear(beat, self._clock())
+
+    def configure(self, settings: DriveSettings) -> None:
+        """Take settings of which only those that are not fixed have changed."""
+        self._settings = settings
+        self.guard.configure(settings, self._clock())
 
     def latch(self, hold: Hold, engaged: bool) -> str:
         """Engage or lift the emergency stop or the lock. Returns what went wrong, if anything."""
@@ -72,11 +79,8 @@ class Drive:
         self.guard.set_hold(Hold.EXIT, True, self._clock())
         while self._velocity != REST:
             self._sleep(self.step())
-        if link := self.link:
-            for frame in link.protocol.farewell():
-                self._sleep(STEP_S)
-                link.write(frame, self._clock())
-            link.close()
+        if self.link:
+            self.link.leave(self._sleep)
 
     def _reckon(self, now: float) -> None:
         self.odometry.advance(min(now - self._stepped_at, LONGEST_PAUSE_S))

@@ -1,18 +1,18 @@
 """The guard: the one place that decides whether the chair may move.
 
-It starts stopped. A move needs a command that was heard whole while nothing was wrong. Anything
-wrong ends the move for good, so that only a new command starts another. A stop needs no
-credentials. All times are seconds on a steady clock, passed in.
+It starts stopped and asleep. A move needs a command that was heard whole while it was awake and
+nothing was wrong. Anything wrong ends the move for good, so that only a new command starts another.
+A stop needs no credentials. All times are seconds on a steady clock, passed in.
 """
 
 from dataclasses import dataclass
 from enum import StrEnum
 from math import inf
 
-from wheel_controller.motion import Velocity
+from wheel_controller.motion import REST, Velocity
 from wheel_controller.pilot import Pilot
 from wheel_controller.settings import DriveSettings
-from wheelchair_core.blocks import STOP, Decision, Rejection
+from wheelchair_core.blocks import STOP, WAKE, Decision, Rejection
 from wheelchair_core.ros.stamps import Sequence
 
 # Nothing may have been wrong for this long before a word began. It covers the chain's delay and
@@ -23,6 +23,7 @@ LONGEST_PAUSE_S = 0.18
 ENABLE_TIMEOUT_S = 0.2
 CLOCK_SKEW_S = 0.05  # how far in the future a stamp may be
 
+SLEEP = "sleep"
 _STARTLING = {
     "word": (Rejection.NOT_COMMAND, Rejection.UNSURE),
     "unsure": (Rejection.UNSURE,),
@@ -40,7 +41,8 @@ class Hold(StrEnum):
     SILENCE = "nothing is being heard"
     LATE = "hearing is late"
     EARLY = "hearing is stamped in the future"
-    TEST_ONLY = "recordings, simulated time and the paper's methods need bench_test to drive"
+    NOT_FITTED = "the wheels are not fitted: run wheelchair-voice fit-wheels"
+    TEST_ONLY = "this input, clock, method or array is for tests, and needs bench_test to drive"
     NOT_ENABLED = "the enable switch is open or silent"
 
 
@@ -59,9 +61,10 @@ class Guard:
         self._pilot = Pilot(settings)
         self._sequence = Sequence()
         self._holds: set[Hold] = set()
-        self._heard_at = self._enabled_at = -inf
+        self._heard_at = self._enabled_at = self._active_at = -inf
         self._trouble_at = self._stepped_at = now
-        self._stopped_by = ""
+        self.stopped_by = ""
+        self.awake = False
         self.faults = 0  # how often hearing failed, or this process stalled
         self._watch(now)
 
@@ -70,13 +73,32 @@ class Guard:
         return next((hold for hold in Hold if hold in self._holds), None)
 
     @property
+    def doing(self) -> str:
+        return self._pilot.doing
+
+    @property
+    def pace(self) -> str:
+        return self._pilot.pace
+
+    @property
     def state(self) -> str:
         """In words, for the rider and the log."""
         if self.hold:
             return f"held: {self.hold}"
-        if self._pilot.doing:
-            return f"moving {self._pilot.doing} ({self._pilot.pace})"
-        return f"stopped{self._stopped_by and ': '}{self._stopped_by} (next: {self._pilot.pace})"
+        if self.doing:
+            return f"moving {self.doing} ({self.pace})"
+        outlook = f"next: {self.pace}" if self.awake else "asleep"
+        return f"stopped{self.stopped_by and ': '}{self.stopped_by} ({outlook})"
+
+    def configure(self, settings: DriveSettings, now: float) -> None:
+        self._trouble("a setting was changed", now)
+        self._settings = settings
+        self._pilot.configure(settings)
+
+    def stop(self, reason: str, now: float) -> None:
+        """A stop that is not spoken. It also voids any word that is on its way."""
+        self._trouble(reason, now)
+        self._active_at = -inf
 
     def set_hold(self, hold: Hold, active: bool, now: float) -> None:
         if active or hold in self._holds:
@@ -104,10 +126,13 @@ class Guard:
         if self._sequence.breaks_at(beat.stamp_ns):
             self._fault("blocks of audio were lost", now)  # one of which may have held a "stop"
 
-        if any(decision.command == STOP for decision in beat.decisions):
+        commands = {decision.command for decision in beat.decisions}
+        if SLEEP in commands:
+            self.stop("told to sleep", now)
+        elif STOP in commands:
             self._stop("told to")
         elif any(map(self._startles, beat.decisions)):
-            if self._pilot.doing:
+            if self.doing:
                 self._stop("the rider cried out")
         else:
             for decision in beat.decisions:
@@ -127,11 +152,15 @@ class Guard:
         if not decision.command or decision.rejection:
             return
         heard_whole = 0 <= decision.duration_s <= now - self._trouble_at - SETTLE_S
-        if heard_whole and not self._holds:
-            self._stopped_by = ""
+        if self._holds or not heard_whole:
+            self._stop(f'"{decision.command}" came too soon after a halt')
+        elif decision.command == WAKE:
+            self.stopped_by, self.awake, self._active_at = "", True, now
+        elif self.awake:
+            self.stopped_by, self._active_at = "", now
             self._pilot.obey(decision.command, now)
         else:
-            self._stop(f'"{decision.command}" came too soon after a halt')
+            self._stop(f'"{decision.command}" needs the wake word first')
 
     def _startles(self, decision: Decision) -> bool:
         settings = self._settings
@@ -143,6 +172,9 @@ class Guard:
         self.set_hold(Hold.SILENCE, now - self._heard_at >= self._settings.hearing_timeout_s, now)
         released = now - self._enabled_at >= ENABLE_TIMEOUT_S
         self.set_hold(Hold.NOT_ENABLED, self._settings.require_enable and released, now)
+        if self.doing or (self._pilot.velocity != REST and self._active_at > -inf):
+            self._active_at = now
+        self.awake = self._settings.awake or now - self._active_at < self._settings.sleep_after_s
 
     def _fault(self, reason: str, now: float) -> None:
         self.faults += 1
@@ -150,9 +182,9 @@ class Guard:
 
     def _trouble(self, reason: str, now: float) -> None:
         self._trouble_at = now
-        if self._pilot.doing:
+        if self.doing:
             self._stop(reason)
 
     def _stop(self, reason: str) -> None:
-        self._stopped_by = reason
+        self.stopped_by = reason
         self._pilot.brake()

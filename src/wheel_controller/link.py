@@ -33,7 +33,7 @@ def stable_name(port: str, by_id: Path = _BY_ID) -> str:
     return next((str(link) for link in by_id.glob("*") if link.resolve() == device), port)
 
 
-def check_port(port: str) -> None:
+def check_access(port: str) -> None:
     """Raise a UserError unless `port` is a device that we may open. Nothing is written."""
     if not Path(port).is_char_device():
         raise UserError(f"{port}: {'not a serial' if Path(port).exists() else 'no such'} port")
@@ -82,6 +82,13 @@ class Link:
         except _PORT_ERRORS as error:
             self._fail(error, now)
         self.free_at = self._clock() + bits / self.protocol.baud + _FRAME_GAP_S
+
+    def leave(self, sleep: Callable[[float], None]) -> None:
+        """Send the last frames, which leave the controller stopped, and close."""
+        for frame in self.protocol.farewell():
+            sleep(max(self.free_at - self._clock(), 0.0) + _FRAME_GAP_S)
+            self.write(frame, self._clock())
+        self.close()
 
     def close(self) -> None:
         if port := self._port:

@@ -26,8 +26,8 @@ class Pilot:
 
     def __init__(self, settings: DriveSettings) -> None:
         self._settings = settings
-        self._linear = _ramp(settings, 1.0)
-        self._angular = _ramp(settings, 1 / settings.track_width)
+        self._linear = Ramp(*_limits(settings, 1.0))
+        self._angular = Ramp(*_limits(settings, 1 / settings.track_width))
         self._travel: _Move | None = None
         self._turn: _Move | None = None
         self._ends_at = -inf
@@ -46,6 +46,16 @@ class Pilot:
     @property
     def pace(self) -> str:
         return "step mode" if self._stepping else f"{self._pace:g} m/s"
+
+    def configure(self, settings: DriveSettings) -> None:
+        """Brake, and take these settings. A rider who has slowed down keeps their pace."""
+        if self._pace == self._settings.speed and not self._stepping:
+            self._pace = settings.speed
+        self._pace = settings.min_speed if self._stepping else max(self._pace, settings.min_speed)
+        self._settings = settings
+        for ramp, scale in ((self._linear, 1.0), (self._angular, 1 / settings.track_width)):
+            ramp.speeding, ramp.braking = _limits(settings, scale)
+        self.brake()
 
     def obey(self, command: str, now: float) -> None:
         """A word that contradicts the present move, or that is not known, only stops."""
@@ -127,8 +137,8 @@ class Pilot:
         return self._turn.sign * radians(self._settings.pivot_speed)
 
 
-def _ramp(settings: DriveSettings, scale: float) -> Ramp:
-    return Ramp(
+def _limits(settings: DriveSettings, scale: float) -> tuple[Limits, Limits]:
+    return (
         Limits(settings.acceleration * scale, settings.jerk * scale),
         Limits(settings.braking * scale, settings.braking_jerk * scale),
     )

@@ -22,7 +22,7 @@ class Ramp:
     """
 
     def __init__(self, speeding: Limits, braking: Limits) -> None:
-        self._speeding, self._braking = speeding, braking
+        self.speeding, self.braking = speeding, braking
         self.speed = self._acceleration = 0.0
 
     def cut(self) -> None:
@@ -34,7 +34,7 @@ class Ramp:
             target = 0.0
         error = target - self.speed
         direction = copysign(1.0, error)
-        limits = self._braking if abs(target) < abs(self.speed) else self._speeding
+        limits = self.braking if abs(target) < abs(self.speed) else self.speeding
         present = max(self._acceleration * direction, 0.0)
         change = limits.jerk * seconds
         # The most from which it can still ease off in time: a²/2j + a·seconds = |error|.

@@ -1,55 +1,88 @@
 """The drive's settings. No value of any of them switches a time-out off."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from wheelchair_core.errors import UserError
 from wheelchair_core.settings import Settings, setting
+
+POWER_PROTOCOLS = ("roboteq", "sabertooth")
+
+_fixed = partial(setting, fixed=True)
 
 
 @dataclass(frozen=True)
 class DriveSettings(Settings):
     # What it drives
-    port: str = setting(
+    port: str = _fixed(
         "",
         "The motor controller's serial port, best as /dev/serial/by-id/..., which survives a "
         "replug. Empty for none.",
     )
-    protocol: str = setting(
+    protocol: str = _fixed(
         "none",
         "The motor controller's make. A port needs one.",
         choices=("none", "whill", "roboteq", "sabertooth"),
     )
-    sabertooth_address: int = setting(
+    sabertooth_address: int = _fixed(
         128, "As set on a Sabertooth's DIP switches.", limits=(128, 135)
     )
-    sabertooth_baud: int = setting(
+    sabertooth_baud: int = _fixed(
         9600, "As stored in a Sabertooth.", unit="bit/s", choices=(9600, 19200, 38400, 115200)
     )
-    full_power_speed: float = setting(
-        2.0,
-        "The chair's speed at a Sabertooth's or Roboteq's full output. If this is too low, the "
-        "chair goes faster than every limit below.",
-        unit="m/s",
-        limits=(1.0, 6.0),
-    )
-    track_width: float = setting(
+    track_width: float = _fixed(
         0.496,
         "The distance between the driven wheels. If this is too high, the chair turns too far.",
         unit="m",
         limits=(0.3, 0.9),
     )
-    cmd_vel: str = setting(
+    cmd_vel: str = _fixed(
         "none",
         "The type to publish on `cmd_vel`. With the wrong one, the base hears nothing.",
         choices=("none", "twist", "twist_stamped"),
     )
-    publish_tf: bool = setting(
+    publish_tf: bool = _fixed(
         True, "Publish odom to base_link. Switch it off where another node does so."
     )
-    bench_test: bool = setting(
+    bench_test: bool = _fixed(
         False,
-        "Let recordings, simulated time and the paper's methods drive a real port or `cmd_vel`. "
-        "Only with the seat empty and the wheels off the ground.",
+        "Let recordings, simulated time, the paper's methods and an array that cannot tell the "
+        "rider from others drive a real port or `cmd_vel`. Only with the seat empty and the "
+        "wheels off the ground.",
+    )
+
+    # From speed to power, for a Sabertooth or Roboteq
+    wheels_fitted: bool = _fixed(
+        False,
+        "Set by `fit-wheels`, which measures the next five. Until then a real Sabertooth or "
+        "Roboteq is refused.",
+    )
+    swap_wheels: bool = _fixed(False, "The controller's first motor is the right wheel.")
+    reverse_left: bool = _fixed(False, "Positive power turns the left wheel backward.")
+    reverse_right: bool = _fixed(False, "Positive power turns the right wheel backward.")
+    dead_band: float = _fixed(
+        0.0,
+        "The share of full power below which the chair does not move. If this is too high, the "
+        "chair starts with a jolt and goes too fast.",
+        limits=(0.0, 0.3),
+    )
+    full_power_speed: float = _fixed(
+        2.0,
+        "The chair's speed at full power. If this is too low, the chair goes faster than every "
+        "limit below.",
+        unit="m/s",
+        limits=(1.0, 6.0),
+    )
+
+    # When it listens
+    awake: bool = setting(
+        False, 'Obey without the wake word. A "right" in conversation can then turn the chair.'
+    )
+    sleep_after_s: float = setting(
+        5.0,
+        "How long the chair stays awake at rest. After that, a move needs the wake word again.",
+        unit="s",
+        limits=(2.0, 120.0),
     )
 
     # How it drives
@@ -132,10 +165,10 @@ class DriveSettings(Settings):
         unit="s",
         limits=(0.1, 0.5),
     )
-    require_enable: bool = setting(
+    require_enable: bool = _fixed(
         False, "Move only while `enable` keeps saying true, as from a head switch."
     )
-    state_dir: str = setting(
+    state_dir: str = _fixed(
         "~/.ros/wheelchair_voice",
         "Where the emergency stop and the lock are kept, so that they outlast a restart.",
     )
@@ -149,3 +182,8 @@ class DriveSettings(Settings):
             )
         if self.port and self.protocol == "none":
             raise UserError("a port needs a protocol: whill, roboteq or sabertooth")
+
+    @property
+    def needs_fitting(self) -> bool:
+        """Whether the controller takes power, and nobody has measured what that does."""
+        return self.protocol in POWER_PROTOCOLS and not self.wheels_fitted

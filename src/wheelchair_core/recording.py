@@ -1,4 +1,4 @@
-"""Audio of any rate, from a file or a sound card, cut into the chain's blocks."""
+"""Audio of any rate, from a file, a bag or a sound card, cut into the chain's blocks."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,8 +9,7 @@ import soxr
 
 from wheelchair_core.blocks import BLOCK, RATE, Real
 from wheelchair_core.errors import UserError
-
-LOWEST_RATE = 8_000
+from wheelchair_core.pcm import LOWEST_RATE
 
 
 class BlockCutter:
@@ -69,22 +68,51 @@ def _cut_off(sound: soundfile.SoundFile) -> bool:
     return not len(last)
 
 
+def is_bag(path: Path) -> bool:
+    """Whether a recording is to be read as a ROS 2 bag: its folder, or one of its files."""
+    return path.is_dir() or (path.is_file() and path.suffix in (".mcap", ".db3"))
+
+
 def check_recording(path: Path, channels: int) -> float:
-    """The length in seconds of a recording from an array of so many microphones."""
+    """The length in seconds of a recording or bag from an array of so many microphones."""
+    if is_bag(path):
+        rate, pieces = _bag_audio(path, channels)
+        return sum(map(len, pieces)) / rate
     with open_audio(path) as sound:
-        if sound.channels != channels:
-            found = f"{sound.channels} channel{'s' * (sound.channels != 1)}"
-            raise UserError(f"{path}: has {found}, but the array has {channels} microphones")
+        _check_channels(path, sound.channels, channels)
         return float(sound.frames / sound.samplerate)
 
 
 def read_blocks(path: Path, channels: int) -> Iterator[Real]:
-    """A recording's whole blocks, read a second at a time."""
-    check_recording(path, channels)
-    with soundfile.SoundFile(path) as sound:
-        cutter = BlockCutter(sound.samplerate, channels)
+    """The whole blocks of a recording or bag, of which little is in memory at a time."""
+    rate, pieces = (_bag_audio if is_bag(path) else _file_audio)(path, channels)
+    cutter = BlockCutter(rate, channels)
+    for piece in pieces:
+        yield from cutter.push(piece)
+
+
+def _file_audio(path: Path, channels: int) -> tuple[int, Iterator[Real]]:
+    def seconds() -> Iterator[Real]:
         try:
-            for second in sound.blocks(sound.samplerate, dtype="float32"):
-                yield from cutter.push(second)
+            with sound:
+                yield from sound.blocks(sound.samplerate, dtype="float32")
         except soundfile.LibsndfileError as error:
             raise UserError(f"{path}: the file is damaged: {error.error_string}") from error
+
+    check_recording(path, channels)
+    sound = soundfile.SoundFile(path)
+    return sound.samplerate, seconds()
+
+
+def _bag_audio(path: Path, channels: int) -> tuple[int, Iterator[Real]]:
+    from wheelchair_core.bag import BagAudio  # here, because rosbags is slow to load
+
+    bag = BagAudio(path)
+    _check_channels(path, bag.layout.channels, channels)
+    return bag.layout.sample_rate, bag.samples()
+
+
+def _check_channels(path: Path, found: int, channels: int) -> None:
+    if found != channels:
+        has = f"{found} channel{'s' * (found != 1)}"
+        raise UserError(f"{path}: has {has}, but the array has {channels} microphones")

@@ -1,7 +1,7 @@
 """Settings, each declared once. Validation, ROS parameters and the docs' table derive from it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from typing import Any, Self, TypeVar
 
@@ -15,13 +15,17 @@ _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: 
 
 @dataclass(frozen=True)
 class Setting:
-    """What is known about one setting. Its type is that of its default."""
+    """What is known about one setting. Its type is that of its default.
+
+    One that is `fixed` cannot be changed while its node is running.
+    """
 
     default: Value
     description: str
     unit: str = ""
     limits: tuple[float, float] | None = None
     choices: tuple[Value, ...] = ()
+    fixed: bool = False
 
     def checked(self, name: str, value: object) -> Value:
         """`value` in the setting's own type, or a UserError that says what is allowed."""
@@ -45,9 +49,10 @@ def setting(
     unit: str = "",
     limits: tuple[float, float] | None = None,
     choices: tuple[V, ...] = (),
+    fixed: bool = False,
 ) -> V:
     """Declare a field of a `Settings` dataclass."""
-    declared = Setting(default, description, unit, limits, choices)
+    declared = Setting(default, description, unit, limits, choices, fixed)
     return field(default=default, metadata={"setting": declared})
 
 
@@ -78,6 +83,14 @@ class Settings:
         reject_unknown(values, cls.declared(), "setting")
         return cls(**values)
 
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        """A copy with these values, for a node that is running."""
+        new = replace(self, **values)
+        for name, declared in self.declared().items():
+            if declared.fixed and getattr(new, name) != getattr(self, name):
+                raise UserError(f"{name} is read when the node starts, and cannot be changed now")
+        return new
+
 
 DEFAULT_METHOD = "neural"
 PAPER_METHODS = ("single", "single+fc", "array", "paper")  # the paper's A to D
@@ -91,6 +104,7 @@ class MethodSettings(Settings):
         DEFAULT_METHOD,
         "How to hear: our own method, or the paper's A to D, which are for comparison only.",
         choices=(DEFAULT_METHOD, *PAPER_METHODS),
+        fixed=True,
     )
 
     @property
@@ -105,4 +119,5 @@ class ArraySettings(Settings):
     array: str = setting(
         "paper",
         "An array file, or the name of a preset. With wrong positions the rider is ignored.",
+        fixed=True,
     )

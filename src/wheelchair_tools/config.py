@@ -46,12 +46,17 @@ def load_settings(config: Path | None, overrides: Mapping[str, Value | None]) ->
     return settings
 
 
+def node_of(key: object) -> str:
+    """The node that a section's name stands for."""
+    return str(key).removeprefix("/").removeprefix("**/")
+
+
 def _read_sections(config: Path) -> dict[str, dict[str, Any]]:
     content = read_mapping(config)
     sections: dict[str, dict[str, Any]] = {}
     try:
         for key, section in content.items():
-            node = str(key).removeprefix("/").removeprefix("**/")
+            node = node_of(key)
             reject_unknown([node], [*KINDS, _EVERY_NODE], "node")
             sections.setdefault(node, {}).update(_parameters(node, section))
     except UserError as error:
@@ -65,6 +70,10 @@ def _parameters(node: str, section: object) -> dict[str, Any]:
     values = section["ros__parameters"] or {}
     if not isinstance(values, dict):
         raise UserError(f"{node}: ros__parameters must hold lines of the form 'name: value'")
+    # `ros2 param dump` lists rclpy's own parameters too.
+    values.pop("start_type_description_service", None)
+    if values.pop("use_sim_time", False):
+        raise UserError("give use_sim_time as an argument, so that every node has it")
     kinds = KINDS.values() if node == _EVERY_NODE else [KINDS[node]]
     declared = {name: each for kind in kinds for name, each in kind.declared().items()}
     reject_unknown(values, declared, "setting")

@@ -43,7 +43,7 @@ class Seat(Chain):
     """A guard that is ready for a command. `trace` has the velocity at each step."""
 
     def __init__(self, **settings):
-        self.guard = Guard(DriveSettings(**settings), self.now)
+        self.guard = Guard(DriveSettings(**{"awake": True} | settings), self.now)
         self.odometry = Odometry()
         self.trace = [REST]
         self.run(1.0)
@@ -78,7 +78,7 @@ class Bench(Chain):
     def __init__(self, folder: Path, protocol, **settings):
         self.chair = EMULATORS[protocol](folder / "port")
         given = {"port": str(self.chair.port), "protocol": protocol, "state_dir": str(folder)}
-        self.settings = DriveSettings(**given | settings)
+        self.settings = DriveSettings(**given | {"awake": True} | settings)
         self.velocities = []
         self.start()
 

@@ -183,12 +183,24 @@ def test_a_recording_drives_nothing_real_unless_told_to(
 ):
     monkeypatch.setattr(link, "is_emulated", lambda _port: output != "real port")
     cmd_vel = "twist" if output == "cmd_vel" else "none"
-    bench = make_bench("sabertooth", bench_test=bench_test, cmd_vel=cmd_vel)
+    bench = make_bench("sabertooth", bench_test=bench_test, cmd_vel=cmd_vel, wheels_fitted=True)
     bench.test_only = True
     bench.run(2)
     bench.say("forward", then=1)
     allowed = bench_test or output == "terminal"
     assert (bench.chair.wheels != STILL) == (bench.velocities[-1] != REST) == allowed
+
+
+@pytest.mark.parametrize("fitted", [False, True])
+@pytest.mark.parametrize("protocol", ["whill", "roboteq", "sabertooth"])
+def test_a_real_controller_that_takes_power_is_held_until_its_wheels_are_fitted(
+    make_bench, monkeypatch, protocol, fitted
+):
+    monkeypatch.setattr(link, "is_emulated", lambda _port: False)
+    bench = make_bench(protocol, wheels_fitted=fitted, bench_test=True)
+    bench.run(2)
+    bench.say("forward", then=1)
+    assert (bench.chair.wheels != STILL) == (fitted or protocol == "whill")
 
 
 def test_odometry_is_measured_only_on_a_whill(bench):

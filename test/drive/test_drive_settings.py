@@ -11,6 +11,11 @@ from wheelchair_core.errors import UserError
 DECLARED = DriveSettings.declared()
 CHANGES = {
     "full_power_speed": 3.0,
+    "swap_wheels": True,
+    "reverse_left": True,
+    "reverse_right": True,
+    "dead_band": 0.1,
+    "awake": False,
     "track_width": 0.6,
     "speed": 0.2,
     "max_speed": 0.4,
@@ -35,10 +40,11 @@ CHANGES = {
     "max_delay_s": 0.1,
     "require_enable": True,
 }
-# These show on the line's settings or in ROS, and have tests of their own.
+# These do not show on this tour, and have tests of their own.
 ELSEWHERE = {
     *("port", "protocol", "sabertooth_address", "sabertooth_baud"),
     *("cmd_vel", "publish_tf", "bench_test", "state_dir"),
+    *("wheels_fitted", "sleep_after_s"),
 }
 
 

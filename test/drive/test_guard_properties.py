@@ -13,20 +13,24 @@ from wheelchair_core.blocks import Decision, Rejection
 from wheelchair_core.ros.stamps import BLOCK_NS
 
 MOVES = ("forward", "backward", "left", "right")
-COMMANDS = st.sampled_from((*MOVES, "faster", "slower", "stop"))
+COMMANDS = st.sampled_from((*MOVES, "faster", "slower", "stop", "wake", "sleep"))
 SLACK = 1e-3
 
 
 class CheckedSeat(Seat):
-    """Checks every step. `permit_until` is when the last fresh move runs out, if nothing ends it."""
+    """Checks every step. `permit_until` is when the last fresh move runs out, if nothing ends it.
 
-    permit_until = trouble_at = heard_at = -inf
+    `woken` is whether a wake word has come since the start, the sleep word, or a long rest.
+    """
+
+    woken = False
+    permit_until = active_at = trouble_at = heard_at = -inf
     stepped_at = Seat.now
     last_stamp_ns = None
 
-    def __init__(self):
-        self.holds = set()
-        super().__init__()
+    def __init__(self, awake):
+        self.holds, self.kept_awake = set(), awake
+        super().__init__(awake=awake)
 
     def trouble(self):
         self.trouble_at, self.permit_until = self.now, -inf
@@ -37,10 +41,15 @@ class CheckedSeat(Seat):
         self.last_stamp_ns, self.heard_at = beat.stamp_ns, self.now
         if self.holds or not in_order or not timely:
             self.trouble()
-        if any(each.command == "stop" or each.rejection for each in beat.decisions):
+        words = {each.command for each in beat.decisions}
+        fresh = self.now - self.trouble_at >= 0.5
+        self.woken &= self.now - self.active_at < 5.5 and "sleep" not in words
+        if words & {"stop", "sleep"} or any(each.rejection for each in beat.decisions):
             self.permit_until = -inf
-        elif any(each.command in MOVES for each in beat.decisions):
-            if self.now - self.trouble_at >= 0.5:
+        elif words and fresh:
+            self.woken |= "wake" in words
+            self.active_at = self.now
+            if words & set(MOVES) and (self.woken or self.kept_awake):
                 self.permit_until = self.now + 10
         super().deliver(beat)
 
@@ -51,6 +60,8 @@ class CheckedSeat(Seat):
         before = self.velocity
         super().step()
         after = self.velocity
+        if after != REST:
+            self.active_at = self.now
         assert -0.2 <= after.linear <= 0.8
         assert abs(after.angular) <= max(radians(30), 0.8 / 1.5) + SLACK
         for old, new, scale in zip(before, after, (1, 1 / 0.496), strict=True):
@@ -62,9 +73,9 @@ class CheckedSeat(Seat):
 
 
 class Ride(RuleBasedStateMachine):
-    @initialize(commands=st.lists(COMMANDS, max_size=6))
-    def sit_down(self, commands):
-        self.seat = CheckedSeat()
+    @initialize(commands=st.lists(COMMANDS, max_size=6), awake=st.booleans())
+    def sit_down(self, commands, awake):
+        self.seat = CheckedSeat(awake)
         self.seat.say(*commands, then=0.5)
 
     @rule(commands=st.lists(COMMANDS, min_size=1, max_size=3), then=st.floats(0, 3))
@@ -72,10 +83,10 @@ class Ride(RuleBasedStateMachine):
         self.seat.block(*map(word, commands))
         self.seat.run(then)
 
-    @rule(command=st.sampled_from(MOVES), then=st.floats(0, 12))
-    def ride(self, command, then):
+    @rule(command=st.sampled_from(MOVES), wake=st.booleans(), then=st.floats(0, 12))
+    def ride(self, command, wake, then):
         self.seat.run(1)
-        self.seat.say(command, then=then)
+        self.seat.say(*["wake"] * wake, command, then=then)
 
     @rule(rejection=st.sampled_from([Rejection.SHOUT, Rejection.UNSURE, Rejection.NOT_COMMAND]))
     def cry_out(self, rejection):

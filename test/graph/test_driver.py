@@ -14,6 +14,8 @@ from mic_array_driver.relay import Relay
 from mic_array_driver.screening import Screening
 from mic_array_driver.settings import DriverSettings
 from mic_array_driver.stamper import Stamper
+from wheelchair_core.errors import UserError
+from wheelchair_core.pcm import PcmLayout
 from wheelchair_core.ros.stamps import BLOCK_NS, Sequence
 
 SECOND_NS = 10**9
@@ -105,8 +107,8 @@ def test_playback_keeps_time_and_a_late_block_keeps_its_age(tmp_path):
     [("S16LE", "<i2", 2**15), ("S32LE", "<i4", 2**31), ("F32LE", "<f4", 1)],
 )
 def test_a_relay_recuts_any_format_keeps_its_age_and_marks_a_loss(rate, name, kind, scale):
-    relay, size = Relay(8), rate // 100
-    relay.describe(8, rate, name, "wave")
+    relay, size = Relay(DriverSettings(), 8), rate // 100
+    relay.describe(PcmLayout(8, rate, name))
     for count in [*range(50), *range(52, 100)]:
         relay.receive(np.full((size, 8), scale / 4).astype(kind).tobytes(), count * 10**7)
     captured = relay.read(0, 0)
@@ -122,13 +124,34 @@ def test_a_relay_recuts_any_format_keeps_its_age_and_marks_a_loss(rate, name, ki
     [
         ((8, 16_000, "S16LE", "mp3"), "mp3"),
         ((8, 16_000, "U8", "wave"), "U8"),
-        ((6, 16_000, "S16LE", "wave"), "6 channels, but the array has 8"),
+        ((6, 16_000, "S16LE", "wave"), "6 channels, but the array needs 8"),
         ((8, 0, "S16LE", "wave"), "0 Hz"),
     ],
 )
 def test_a_relay_names_what_it_cannot_take(layout, words):
-    relay = Relay(8)
-    relay.describe(*layout)
+    relay = Relay(DriverSettings(), 8)
+    relay.describe(PcmLayout(*layout))
     relay.receive(bytes(48_000), 0)
     assert words in relay.problem
     assert relay.read(0, 0) == []
+
+
+def test_packed_24_bit_samples_keep_their_sign():
+    data = bytes.fromhex("000040 0000c0 ffffff 010000")
+    assert PcmLayout(2, sample_format="S24LE").decode(data).tolist() == [
+        [0.5, -0.5],
+        [-(2**-23), 2**-23],
+    ]
+
+
+def test_a_channel_map_picks_and_orders_the_microphones():
+    relay = Relay(DriverSettings(channel_map="4, 3 2 1"), 4)
+    relay.describe(PcmLayout(6))
+    relay.receive((audio := room()[:, :6]).tobytes(), 0)
+    np.testing.assert_array_equal(relay.read(0, 0)[0].block, audio[:, [4, 3, 2, 1]])
+
+
+@pytest.mark.parametrize("text", ["1 2 3", "1 2 3 3", "1 2 3 -4", "1-4", "a b c d", "1 2 3 4 x"])
+def test_a_bad_channel_map_is_refused(text):
+    with pytest.raises(UserError, match="4 different channel numbers"):
+        DriverSettings(channel_map=text).inputs(4)

@@ -46,13 +46,13 @@ def test_a_one_way_link_is_reported_as_unconfirmed(rig):
 def test_a_forward_that_waited_in_a_suspended_recognisers_queue_is_never_obeyed(rig):
     (recognizer,) = rig.processes("command_recognizer")
     changes = [len(chair.history) for chair in rig.chairs.values()]
-    breaks = int(rig.status["command_recognizer"]["breaks"])
+    breaks = int(rig.status["command_recognizer"]["lost_blocks"])
     recognizer.suspend()
     time.sleep(1.7)
     rig.microphone.say("forward")
     time.sleep(1.3)
     recognizer.resume()
-    wait_for(lambda: int(rig.status["command_recognizer"]["breaks"]) > breaks, 10, "a loss")
+    wait_for(lambda: int(rig.status["command_recognizer"]["lost_blocks"]) > breaks, 10, "a loss")
     rig.await_ready()
     assert [len(chair.history) for chair in rig.chairs.values()] == changes
 

@@ -38,7 +38,7 @@ def launch(monkeypatch):
 def test_the_launch_file_starts_six_nodes_on_this_host_and_respawns_them(launch):
     nodes = launch(method="paper")
     assert tuple(node.executable for node in nodes) == NODES
-    assert 'method:="paper"' in nodes[1].ros_arguments
+    assert 'sound_localizer:method:="paper"' in nodes[1].ros_arguments
     running = SimpleNamespace(is_shutdown=False)
     for node in nodes:
         assert node.env["ROS_AUTOMATIC_DISCOVERY_RANGE"] != "SUBNET"

@@ -21,7 +21,8 @@ CHAIR = "roboteq"
 
 @pytest.fixture(scope="module")
 def rig():
-    with Rig([CHAIR], drive=["cmd_vel: twist_stamped", "require_enable: true"], start=False) as rig:
+    drive = ["awake: true", "cmd_vel: twist_stamped", "require_enable: true"]
+    with Rig([CHAIR], drive, start=False) as rig:
         switch = rig.node.create_publisher(Bool, "enable", 1)
         rig.switch_timer = rig.node.create_timer(0.05, lambda: switch.publish(Bool(data=True)))
         rig.start()

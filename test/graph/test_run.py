@@ -34,7 +34,7 @@ def test_the_graph_hears_every_block_of_a_recording_just_as_recognize_does(tmp_p
     words = ["forward", "left", "stop"]
     script = [Line(1.5 + 1.5 * count, "rider", word) for count, word in enumerate(words)]
     write_scene(scene := tmp_path / "scene.wav", script, 6.0)
-    with Rig([], drive=["publish_tf: false"], start=False) as rig:
+    with Rig([], drive=["awake: true", "publish_tf: false"], start=False) as rig:
         beats, twists = [], []
         rig.node.create_subscription(Hearing, "hearing", beats.append, 200)
         rig.node.create_subscription(Twist, "cmd_vel", twists.append, 200)

@@ -1,9 +1,10 @@
-"""Roboteq's ASCII commands. Channel 1 is the left wheel."""
+"""Roboteq's ASCII commands."""
 
 import re
 from math import inf
 
 from wheel_controller.motion import STILL, Wheels
+from wheel_controller.power import motor_powers
 from wheel_controller.protocols.base import REPLY_TIMEOUT_S, TIMEOUT_MS, Protocol, clamped
 
 FULL_POWER = 1000
@@ -16,9 +17,9 @@ _FLAGS = (
 )
 
 
-def motors(left: float, right: float) -> bytes:
+def motors(first: float, second: float) -> bytes:
     """Always both channels at once: after a time-out, a command for one restarts the other."""
-    return b"!M %d %d\r" % tuple(clamped(each, -FULL_POWER, FULL_POWER) for each in (left, right))
+    return b"!M %d %d\r" % tuple(clamped(each, -FULL_POWER, FULL_POWER) for each in (first, second))
 
 
 def watchdog(milliseconds: int) -> bytes:
@@ -60,9 +61,9 @@ class Roboteq(Protocol):
         return ""
 
     def frame(self, wheels: Wheels, now: float) -> bytes:
-        scale = FULL_POWER / self._settings.full_power_speed
+        first, second = motor_powers(wheels, self._settings)
         arming = b"" if self._armed else watchdog(TIMEOUT_MS)
-        return motors(wheels.left * scale, wheels.right * scale) + arming + _QUERIES
+        return motors(first * FULL_POWER, second * FULL_POWER) + arming + _QUERIES
 
     def farewell(self) -> list[bytes]:
         return [motors(*STILL)]

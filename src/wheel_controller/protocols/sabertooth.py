@@ -1,6 +1,7 @@
-"""Dimension Engineering's Sabertooth in packet serial mode. Motor 1 is the left wheel."""
+"""Dimension Engineering's Sabertooth in packet serial mode."""
 
 from wheel_controller.motion import STILL, Wheels
+from wheel_controller.power import motor_powers
 from wheel_controller.protocols.base import TIMEOUT_MS, Protocol, clamped
 from wheel_controller.settings import DriveSettings
 
@@ -51,9 +52,9 @@ class Sabertooth(Protocol):
 
     def _drive(self, wheels: Wheels) -> bytes:
         address = self._settings.sabertooth_address
-        scale = FULL_POWER / self._settings.full_power_speed
+        first, second = motor_powers(wheels, self._settings)
         return (
             timeout(address, TIMEOUT_MS)
-            + motor(address, 1, wheels.left * scale)
-            + motor(address, 2, wheels.right * scale)
+            + motor(address, 1, first * FULL_POWER)
+            + motor(address, 2, second * FULL_POWER)
         )

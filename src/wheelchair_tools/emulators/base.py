@@ -6,14 +6,34 @@ import termios
 import time
 import tty
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from math import copysign
 from pathlib import Path
 from typing import Self
 
 from wheel_controller.motion import STILL, Wheels
 
-FULL_POWER_SPEED = 2.0  # m/s, of a chair whose controller takes power
 _POLL_S = 0.01
+
+
+@dataclass(frozen=True)
+class Motors:
+    """What power does to a chair. `signs` is which way each of the two motors is wired."""
+
+    crossed: bool = False
+    signs: tuple[int, int] = (1, 1)
+    friction: float = 0.0  # the share of full power that moves nothing
+    top_speed: float = 2.0
+
+    def wheels(self, powers: Sequence[float]) -> Wheels:
+        gain = self.top_speed / (1 - self.friction)
+        speeds = [
+            sign * copysign(max(abs(power) - self.friction, 0.0) * gain, power) + 0.0
+            for sign, power in zip(self.signs, powers, strict=True)
+        ]
+        return Wheels(*(speeds[::-1] if self.crossed else speeds))
 
 
 class Emulator(ABC):
@@ -22,6 +42,7 @@ class Emulator(ABC):
 
     baud: int
     two_stop_bits = False
+    motors = Motors()  # for a controller that takes power
 
     def __init__(self, port: Path) -> None:
         self.port = port

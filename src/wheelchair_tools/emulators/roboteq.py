@@ -1,7 +1,6 @@
 """A two-channel Roboteq in open loop."""
 
-from wheel_controller.motion import Wheels
-from wheelchair_tools.emulators.base import FULL_POWER_SPEED, Emulator
+from wheelchair_tools.emulators.base import Emulator
 
 
 class RoboteqEmulator(Emulator):
@@ -30,8 +29,8 @@ class RoboteqEmulator(Emulator):
         except ValueError:
             return "-"
         match name, *numbers:
-            case b"!M", int(left), int(right):
-                self._power = [left, right]
+            case b"!M", int(first), int(second):
+                self._power = [first, second]
             case b"!G", 1 | 2 as channel, int(power):
                 self._power[channel - 1] = power
             case b"^RWD", int(milliseconds):
@@ -45,5 +44,5 @@ class RoboteqEmulator(Emulator):
                 return f"FF={self.fault_flags}"
             case _:
                 return "-"
-        self._command(Wheels(*(power / 1000 * FULL_POWER_SPEED for power in self._power)))
+        self._command(self.motors.wheels([power / 1000 for power in self._power]))
         return "+"

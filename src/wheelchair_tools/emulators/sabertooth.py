@@ -2,7 +2,7 @@
 
 import re
 
-from wheelchair_tools.emulators.base import FULL_POWER_SPEED, Emulator
+from wheelchair_tools.emulators.base import Emulator
 
 _PACKET = re.compile(rb"[\x80-\x87][\x00-\x7f]{3}")
 
@@ -16,9 +16,10 @@ class SabertoothEmulator(Emulator):
     def reboot(self) -> None:
         super().reboot()
         self._timeout_s = None
+        self._power = [0.0, 0.0]
 
     def _parse(self, data: bytes, elapsed: float) -> bytes:
-        wheels, end = None, 0
+        commanded, end = False, 0
         for packet in _PACKET.finditer(data):
             address, command, value, checksum = packet[0]
             end = packet.end()
@@ -27,9 +28,8 @@ class SabertoothEmulator(Emulator):
             if command == 14:
                 self._timeout_s = value / 10 or None
             elif command in (0, 1, 4, 5):
-                speed = (-1) ** command * value / 127 * FULL_POWER_SPEED
-                side = "left" if command < 4 else "right"
-                wheels = (wheels or self.wheels)._replace(**{side: speed})
-        if wheels:
-            self._command(wheels)
+                self._power[command // 4] = (-1) ** command * value / 127
+                commanded = True
+        if commanded:
+            self._command(self.motors.wheels(self._power))
         return data[end:][-3:]

@@ -10,7 +10,7 @@ from wheel_controller.motion import STILL, Wheels
 from wheelchair_tools.demo_scene import DEMO_SCRIPT, write_scene
 from wheelchair_tools.emulators import EMULATORS
 from wheelchair_tools.emulators.base import Emulator
-from wheelchair_tools.graph.description import describe
+from wheelchair_tools.graph.description import Options, describe
 from wheelchair_tools.graph.installation import find_nodes
 from wheelchair_tools.graph.network import own_domain
 from wheelchair_tools.graph.supervisor import supervise
@@ -32,7 +32,9 @@ def main(args: argparse.Namespace) -> int:
         scene = Path(folder, "scene.wav")
         write_scene(scene)
         overrides = {"input": str(scene), "method": args.method, "state_dir": folder}
-        nodes = describe(None, overrides | {"port": str(chair.port), "protocol": args.protocol})
+        overrides |= {"port": str(chair.port), "protocol": args.protocol}
+        overrides["awake"] = all(line.word != "wheelchair" for line in DEMO_SCRIPT)
+        nodes = describe(None, overrides, Options())
         environment = os.environ | {"ROS_DOMAIN_ID": domain}
         environment["RCUTILS_LOGGING_USE_STDOUT"] = "1"
         environment["RCUTILS_LOGGING_BUFFERED_STREAM"] = "0"

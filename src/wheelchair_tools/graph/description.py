@@ -4,29 +4,46 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
-from mic_array_driver.settings import DriverSettings
-from mic_array_driver.sound_card import find_card
-from wheel_controller.link import check_port, is_emulated
-from wheel_controller.settings import DriveSettings
-from wheelchair_core.errors import UserError
-from wheelchair_core.geometry import load_array
-from wheelchair_core.recording import check_recording
-from wheelchair_core.ros.names import CONTROLLER, DRIVER, NODES, REFUSED
-from wheelchair_core.settings import Settings, Value
+from wheelchair_core.ros.names import (
+    CONTROLLER,
+    DRIVER,
+    HEARING,
+    HEARING_NODES,
+    MARKERS,
+    NODES,
+    RECORDER,
+    REFUSED,
+)
+from wheelchair_core.settings import ArraySettings, Settings, Value
 from wheelchair_tools.config import load_settings
+from wheelchair_tools.graph.preflight import check_input, check_output, check_recorder
+from wheelchair_tools.recorder.settings import RecorderSettings
 
 RESPAWN_DELAY_S = 0.5
 # The settings that can be given as arguments too.
-OVERRIDES = ("input", "array", "method", "port", "protocol", "cmd_vel", "bench_test")
+OVERRIDES = (
+    *("input", "array", "method", "language", "voice"),
+    *("port", "protocol", "cmd_vel", "bench_test", "awake"),
+)
 
-_PARTS = {"all": NODES, "hearing": NODES[:-1], "drive": (CONTROLLER,)}
+_PARTS = {"all": NODES, "hearing": HEARING_NODES, "drive": (CONTROLLER,)}
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments that shape the graph, and are no node's setting."""
+
+    part: str = "all"
+    layout: str = "separate"
+    use_sim_time: bool = False
+    markers: bool = False
+    record: str = ""
 
 
 @dataclass(frozen=True)
 class NodeDescription:
-    """`name` is also that of its executable. A node that exits is started again, unless that
+    """`name` is that of its executable. One that exits is started again, unless that
     `ends_graph`."""
 
     name: str
@@ -39,60 +56,41 @@ class NodeDescription:
 
 
 def describe(
-    config: Path | None,
-    overrides: Mapping[str, Value | None],
-    part: str = "all",
-    use_sim_time: bool = False,
+    config: Path | None, overrides: Mapping[str, Value | None], options: Options
 ) -> list[NodeDescription]:
-    """The nodes to start, or a UserError for whatever can be seen to be wrong beforehand."""
+    """The processes to start, or a UserError for whatever can be seen to be wrong beforehand."""
     settings = load_settings(config, overrides)
-    names = _PARTS[part]
-    if DRIVER in names:
-        _check_input(settings[DRIVER])
-    if CONTROLLER in names:
-        _check_output(settings[CONTROLLER], _test_only(settings, use_sim_time))
+    driver = settings[DRIVER]
+    nodes: dict[str, Settings] = {name: settings[name] for name in _PARTS[options.part]}
+    if options.use_sim_time and not driver.input:
+        nodes.pop(DRIVER, None)  # `ros2 bag play` takes its place
+    if DRIVER in nodes:
+        check_input(driver)
+    if CONTROLLER in nodes:
+        check_output(settings, options.use_sim_time)
+    if options.markers:
+        nodes[MARKERS] = ArraySettings(driver.array)
+    if options.record:
+        nodes[RECORDER] = recorder = RecorderSettings(options.record)
+        check_recorder(recorder)
+
+    joined = HEARING_NODES if options.layout == "joined" and DRIVER in nodes else ()
+    processes: dict[str, dict[str, Settings]] = {}
+    for name, each in nodes.items():
+        processes.setdefault(HEARING if name in joined else name, {})[name] = each
     return [
         NodeDescription(
-            name,
-            _ros_arguments(settings[name], use_sim_time),
-            plays_recording=name == DRIVER and settings[DRIVER].recording is not None,
+            executable,
+            _ros_arguments(members, options.use_sim_time),
+            plays_recording=DRIVER in members and driver.recording is not None,
         )
-        for name in names
+        for executable, members in processes.items()
     ]
 
 
-def _check_input(driver: DriverSettings) -> None:
-    channels = load_array(driver.array).channels
-    if driver.recording:
-        check_recording(driver.recording, channels)
-    elif driver.namespace is None:
-        find_card(driver.input, channels)
-
-
-def _test_only(settings: Mapping[str, Any], use_sim_time: bool) -> str:
-    """What is in use that is not fit to carry a rider, if anything."""
-    if settings[DRIVER].recording:
-        return "a recording"
-    if (recognizer := settings["command_recognizer"]).follows_paper:
-        return f"the method {recognizer.method!r}"
-    return "simulated time" if use_sim_time else ""
-
-
-def _check_output(drive: DriveSettings, test_only: str) -> None:
-    """Only a courtesy: the drive enforces this itself, however it was started."""
-    real = "cmd_vel" if drive.cmd_vel != "none" else ""
-    if drive.port:
-        check_port(drive.port)
-        real = real if is_emulated(drive.port) else drive.port
-    if test_only and real and not drive.bench_test:
-        raise UserError(
-            f"{test_only} may not drive {real}: with the seat empty and the wheels off the ground, "
-            "give --bench-test or bench_test:=true"
-        )
-
-
-def _ros_arguments(settings: Settings, use_sim_time: bool) -> list[str]:
+def _ros_arguments(nodes: Mapping[str, Settings], use_sim_time: bool) -> list[str]:
     arguments = ["--disable-external-lib-logs"]  # what a rider said stays off the disk
-    for name, value in (asdict(settings) | {"use_sim_time": use_sim_time}).items():
-        arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+    for node, settings in nodes.items():
+        for name, value in (asdict(settings) | {"use_sim_time": use_sim_time}).items():
+            arguments += ["-p", f"{node}:{name}:={json.dumps(value, ensure_ascii=False)}"]
     return arguments

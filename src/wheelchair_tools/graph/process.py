@@ -9,10 +9,10 @@ from importlib import import_module
 
 import rclpy
 from audio_common_msgs import msg as audio_messages
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from wheelchair_core.errors import UserError
+from wheelchair_core.ros.dispatch import Dispatcher
 from wheelchair_core.ros.names import HEARING, HEARING_NODES, NODES, REFUSED
 from wheelchair_tools.graph.signals import catch_signals
 
@@ -41,11 +41,11 @@ def _run(names: Sequence[str]) -> None:
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     with ExitStack() as stack:
         stack.callback(rclpy.shutdown)
-        executor, nodes = SingleThreadedExecutor(), []
+        nodes = []
         for name in names:
             package = name if name in NODES else f"wheelchair_tools.{name}"
             nodes.append(stack.enter_context(closing(import_module(f"{package}.node").Node())))
-            executor.add_node(nodes[-1])
+        dispatcher = Dispatcher(nodes)
         gc.freeze()  # so that no collection pauses to walk the libraries and models
         while not (signals or os.getppid() != parent or any(node.finished for node in nodes)):
-            executor.spin_once(timeout_sec=min([node.poll() for node in nodes]))
+            dispatcher.spin_once(min(node.poll() for node in nodes))

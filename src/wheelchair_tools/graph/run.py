@@ -2,11 +2,13 @@
 
 import argparse
 import os
+from dataclasses import fields
 
-from wheelchair_tools.graph.description import OVERRIDES, describe
+from wheelchair_tools.graph.description import OVERRIDES, Options, describe
 from wheelchair_tools.graph.supervisor import supervise
 
 
 def main(args: argparse.Namespace) -> int:
-    nodes = describe(args.config, {name: getattr(args, name) for name in OVERRIDES}, args.part)
-    return supervise(nodes, os.environ, args.network)
+    overrides = {name: getattr(args, name) for name in OVERRIDES}
+    options = Options(**{each.name: getattr(args, each.name) for each in fields(Options)})
+    return supervise(describe(args.config, overrides, options), os.environ, args.network)

@@ -1,0 +1,1 @@
+"""The optional node that records a ride as a bag."""
