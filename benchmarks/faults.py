@@ -13,8 +13,6 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from rcl_interfaces.srv import SetParameters
-from rclpy.parameter import Parameter
 
 from benchmarks.rig import Rig
 from wheelchair_core.ros.names import CONTROLLER, NODES
@@ -61,8 +59,7 @@ def cable(strike, heal, rig):
 
 def use_sim_time(rig, value):
     # Every drive has the same name, so each gets the request.
-    parameter = Parameter("use_sim_time", value=value).to_parameter_msg()
-    rig.call(SetParameters, f"/{CONTROLLER}/set_parameters", parameters=[parameter])
+    rig.set_parameter(CONTROLLER, "use_sim_time", value)
 
 
 @contextmanager
@@ -116,7 +113,10 @@ def trial(rig, name, after_s=0.3):
             rig.get_moving()
             time.sleep(after_s)
             if not all(rig.text(protocol).startswith("moving") for protocol in rig.chairs):
-                continue  # something else stopped a chair first, so this would prove nothing
+                print(f"set aside, as a chair had stopped before the fault: {rig.status}")
+                rig.microphone.say("stop")
+                rig.await_ready()
+                continue
             struck_at = time.monotonic()
             strike()
             rig.await_still()

@@ -19,8 +19,7 @@ def main():
     parser.add_argument("--minutes", type=float, default=60)
     seconds = 60 * parser.parse_args().minutes
     with Rig(["whill"], start=False) as rig:
-        rig.run("--input", "topic:/mic", *rig.port_arguments("whill"))
-        rig.await_ready()
+        rig.start_whole()
         time.sleep(2)
         nodes = {name: rig.processes(name)[0] for name in NODES}
         for measured in (psutil, *nodes.values()):

@@ -19,7 +19,9 @@ import psutil
 import rclpy
 from audio_common_msgs.msg import AudioInfo
 from diagnostic_msgs.msg import DiagnosticArray
+from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
 
 from wheel_controller.motion import STILL
@@ -44,6 +46,13 @@ def wait_for(condition, seconds, what):
         if time.monotonic() > deadline:
             raise TimeoutError(f"no sign of this within {seconds} s: {what}")
         time.sleep(0.02)
+
+
+def command(*arguments, **options):
+    """Run `wheelchair-voice` to its end."""
+    return subprocess.run(
+        [COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=120, **options
+    )
 
 
 @cache
@@ -103,10 +112,10 @@ class Microphone:
 class Rig(ExitStack):
     """`status` has each node's latest text and values, and each drive's under its protocol.
 
-    `drive` is more lines for the drives' config. With `start=False`, call `run` yourself.
+    `settings` are lines for the config file. With `start=False`, call `run` yourself.
     """
 
-    def __init__(self, protocols=tuple(EMULATORS), drive=("awake: true",), start=True):
+    def __init__(self, protocols=tuple(EMULATORS), settings=("awake: true",), start=True):
         super().__init__()
         self.folder = Path(self.enter_context(TemporaryDirectory()))
         self.domain = self.enter_context(own_domain())
@@ -114,10 +123,10 @@ class Rig(ExitStack):
             name: self.enter_context(EMULATORS[name](self.folder / name)) for name in protocols
         }
         self.cable = threading.Lock()  # held to touch a chair's port
-        self.status, self.runs = {}, []
+        self.status, self.runs, self._clients = {}, [], {}
         self._config = self.folder / "config.yaml"
-        lines = "".join(f"    {line}\n" for line in (f"state_dir: {self.folder}", *drive))
-        self._config.write_text(f"wheel_controller:\n  ros__parameters:\n{lines}")
+        lines = "".join(f"    {line}\n" for line in (f"state_dir: {self.folder}", *settings))
+        self._config.write_text(f"/**:\n  ros__parameters:\n{lines}")
         try:
             self._join_ros()
             if start:
@@ -132,6 +141,13 @@ class Rig(ExitStack):
         for protocol in self.chairs:
             self.run("--part", "drive", *self.port_arguments(protocol))
         self.await_ready()
+
+    def start_whole(self, *arguments, source="topic:/mic", **options):
+        """One `run` of the whole graph, on the only chair."""
+        (protocol,) = self.chairs
+        run = self.run("--input", source, *self.port_arguments(protocol), *arguments, **options)
+        self.await_ready()
+        return run
 
     def port_arguments(self, protocol):
         return "--port", str(self.chairs[protocol].port), "--protocol", protocol
@@ -197,8 +213,20 @@ class Rig(ExitStack):
                 return wait_for(self.moving, 3, "")
         raise TimeoutError(f'"forward" moves nothing: {self.status}')
 
+    def listen(self, kind, topic):
+        """A list that each message on the topic is added to."""
+        messages = []
+        self.node.create_subscription(kind, topic, messages.append, 200)
+        return messages
+
+    def set_parameter(self, node, name, value):
+        parameters = [Parameter(name, value=value).to_parameter_msg()]
+        return self.call(SetParameters, f"/{node}/set_parameters", parameters=parameters).results[0]
+
     def call(self, kind, name, **fields):
-        client = self.node.create_client(kind, name)
+        if name not in self._clients:
+            self._clients[name] = self.node.create_client(kind, name)
+        client = self._clients[name]
         assert client.wait_for_service(10), name
         for _ in range(5):  # a service can be found before it has found us, and lose its answer
             future = client.call_async(kind.Request(**fields))

@@ -29,7 +29,10 @@ class Node(StageNode[LocalizerSettings, Any]):
 
     def _survey(self, settings: LocalizerSettings) -> None:
         array = settings.mic_array()
-        self._area = {"area_min": array.area_min.tolist(), "area_max": array.area_max.tolist()}
+        self._area = {
+            "area_min": array.area_min.round(3).tolist(),
+            "area_max": array.area_max.round(3).tolist(),
+        }
         self.test_only = settings.follows_paper or not array.tells_rider_apart
 
     def _on_audio(self, audio: AudioDataStamped) -> None:

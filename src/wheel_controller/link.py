@@ -15,7 +15,6 @@ from wheel_controller.settings import DriveSettings
 from wheelchair_core.errors import UserError
 
 _PORT_ERRORS = (OSError, termios.error)  # pyserial lets the second through
-_WRITE_TIMEOUT_S = 0.02  # pyserial waits for ever with None, and spins for ever with 0
 _FRAME_GAP_S = 0.008  # a WHILL drops frames less than 5 ms apart
 _FRAME_LIFE_S = 0.1
 _BACKLOG = 64  # bytes: more than any one frame
@@ -42,7 +41,7 @@ def check_access(port: str) -> None:
 
 
 class Link:
-    """Never waits for long, and never raises: whatever goes wrong becomes its `fault`."""
+    """Never waits, and never raises: whatever goes wrong becomes its `fault`."""
 
     def __init__(self, settings: DriveSettings, clock: Callable[[], float]) -> None:
         self.protocol = PROTOCOLS[settings.protocol](settings)
@@ -75,10 +74,13 @@ class Link:
         bits = len(frame) * (9 + self.protocol.stop_bits)
         try:
             if self._port.out_waiting > _BACKLOG:
-                raise serial.SerialTimeoutException
+                raise BlockingIOError
             # If we were suspended since `now`, the chair has stopped, and this would restart it.
-            if self._clock() - now < _FRAME_LIFE_S:
-                self._port.write(frame)
+            fresh = self._clock() - now < _FRAME_LIFE_S
+            # pyserial's own write waits or spins on a full port, and with a time-out it reports a
+            # failure whenever this process loses the processor at the wrong moment.
+            if fresh and os.write(self._port.fileno(), frame) < len(frame):
+                raise BlockingIOError
         except _PORT_ERRORS as error:
             self._fail(error, now)
         self.free_at = self._clock() + bits / self.protocol.baud + _FRAME_GAP_S
@@ -102,7 +104,6 @@ class Link:
             self.protocol.baud,
             stopbits=self.protocol.stop_bits,
             timeout=0,
-            write_timeout=_WRITE_TIMEOUT_S,
             exclusive=True,
         )
         self.emulated = is_emulated(self._name)
@@ -110,7 +111,7 @@ class Link:
         self._trouble = ""
 
     def _fail(self, error: Exception, now: float) -> None:
-        if isinstance(error, serial.SerialTimeoutException):
+        if isinstance(error, BlockingIOError):
             self._trouble = f"{self._name} takes no more data"
         elif isinstance(error, OSError) and error.errno:
             busy = isinstance(error.__context__, BlockingIOError)

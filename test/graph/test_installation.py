@@ -1,8 +1,10 @@
 """The launch file, and living beside another ROS or none."""
 
+import os
 import runpy
 import subprocess
 import sys
+from configparser import ConfigParser
 from importlib import metadata
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,9 +12,11 @@ from unittest.mock import MagicMock
 
 import pytest
 
+from benchmarks.rig import command
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import NODES, REFUSED
 from wheelchair_tools.graph.installation import find_nodes
+from wheelchair_tools.graph.network import own_domain
 
 ROOT = Path(__file__).parents[2]
 JAZZY = {"ROS_DISTRO": "jazzy", "LD_LIBRARY_PATH": "/opt/ros/jazzy/lib"}
@@ -55,6 +59,12 @@ def test_the_launch_file_opens_the_network_and_allows_simulated_time_only_when_t
     assert launch(cmd_vel="twist", use_sim_time="true", bench_test="true")
 
 
+def test_the_launch_file_records_and_draws_only_when_told(launch, tmp_path):
+    *_, markers, recorder, rviz = launch(rviz="true", record=str(tmp_path / "ride"))
+    assert (markers.executable, recorder.executable) == ("markers", "recorder")
+    assert rviz.package == "rviz2" and Path(rviz.arguments[-1]).is_file()
+
+
 def test_a_sourced_colcon_build_is_preferred_to_the_wheels(tmp_path):
     (nodes := tmp_path / "lib" / "wheelchair_voice").mkdir(parents=True)
     sourced = JAZZY | {"AMENT_PREFIX_PATH": f"{tmp_path}:/opt/ros/jazzy"}
@@ -78,10 +88,30 @@ def test_without_any_ros_the_graph_says_what_to_do(monkeypatch, tmp_path):
         find_nodes({})
 
 
-def test_the_command_line_and_the_safety_logic_import_no_ros():
-    modules = "wheelchair_tools.cli, wheelchair_tools.graph.demo, wheel_controller.drive"
-    script = f"import sys, {modules}; print('rclpy' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+def test_the_other_audio_common_msgs_is_named(tmp_path):
+    (other := tmp_path / "audio_common_msgs" / "msg").mkdir(parents=True)
+    (other.parent / "__init__.py").touch()
+    (other / "__init__.py").write_text("class AudioStamped: ...")
+    done = command("run", "--part", "drive", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    (line,) = done.stderr.splitlines()
+    assert str(other) in line and "ros-drivers/audio_common" in line
+
+
+def test_the_systemd_unit_runs_the_chair_and_takes_its_clean_end_for_one(tmp_path):
+    unit = ConfigParser()
+    unit.read(ROOT / "config" / "wheelchair-voice.service")
+    program, *arguments, _config = unit["Service"]["ExecStart"].split()
+    (config := tmp_path / "chair.yaml").write_text(
+        f"/**: {{ros__parameters: {{state_dir: {tmp_path}}}}}"
+    )
+    with own_domain() as domain:
+        words = [Path(sys.executable).with_name(Path(program).name), *arguments, config]
+        bare = {"ROS_DOMAIN_ID": domain, "HOME": str(tmp_path), "PATH": os.defpath}
+        with subprocess.Popen([*words, "--part", "drive"], env=bare, stderr=subprocess.PIPE) as run:
+            first_line = run.stderr.readline()
+            run.terminate()
+    assert b"held: nothing is being heard" in first_line
+    assert run.returncode == unit["Service"].getint("SuccessExitStatus")
 
 
 def test_uv_sync_would_spare_every_module_that_a_stray_egg_lists():

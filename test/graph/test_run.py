@@ -4,58 +4,95 @@ import json
 import os
 import re
 import signal
-import subprocess
+import time
 
 import numpy as np
 import psutil
 import pytest
 import soundfile
 from geometry_msgs.msg import Twist
+from rosbags.rosbag2 import Reader
+from rosgraph_msgs.msg import Clock
 from wheelchair_voice.msg import Hearing
 
-from benchmarks.rig import COMMAND, Rig, wait_for
+from benchmarks.rig import Rig, command, wait_for
 from wheel_controller.motion import STILL
-from wheelchair_core.blocks import BLOCK_S
+from wheelchair_core.blocks import BLOCK_S, COMMANDS
 from wheelchair_core.recording import read_blocks
-from wheelchair_core.ros.messages import stamp_of
+from wheelchair_core.ros.messages import AudioDataStamped, header, stamp_of
 from wheelchair_core.ros.names import NODES
 from wheelchair_core.ros.stamps import BLOCK_NS
+from wheelchair_tools.bags import write_bag
 from wheelchair_tools.demo_scene import DEMO_SCRIPT, Line, write_scene
 
-
-def command(*arguments, **options):
-    return subprocess.run(
-        [COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=120, **options
-    )
+WORDS = ["forward", "left", "stop"]
 
 
-@pytest.mark.parametrize("method", ["neural", "paper"])
-def test_the_graph_hears_every_block_of_a_recording_just_as_recognize_does(tmp_path, method):
-    words = ["forward", "left", "stop"]
-    script = [Line(1.5 + 1.5 * count, "rider", word) for count, word in enumerate(words)]
-    write_scene(scene := tmp_path / "scene.wav", script, 6.0)
-    with Rig([], drive=["awake: true", "publish_tf: false"], start=False) as rig:
-        beats, twists = [], []
-        rig.node.create_subscription(Hearing, "hearing", beats.append, 200)
-        rig.node.create_subscription(Twist, "cmd_vel", twists.append, 200)
-        options = "--method", method, "--cmd-vel", "twist", "--bench-test"
-        run = rig.run("--input", scene, *options)
-        wait_for(lambda: beats, 40, "hearing")
-        assert rig.node.count_publishers("/tf") == 0
-        assert run.wait(30) == 0, rig.log
-    assert len(beats) == len(list(read_blocks(scene, 8)))
-    assert all(beat.test_only for beat in beats)
-    live = [
+@pytest.fixture(scope="module")
+def scene(tmp_path_factory):
+    script = [Line(1.5 + 1.7 * count, "rider", word) for count, word in enumerate(WORDS)]
+    write_scene(path := tmp_path_factory.mktemp("scene") / "scene.wav", script, 6.4)
+    return path
+
+
+def recognized(*arguments):
+    done = command("recognize", "--json", *arguments)
+    assert not done.stderr
+    events = map(json.loads, done.stdout.splitlines())
+    return [(each["command"], pytest.approx(each["time"], abs=1e-3)) for each in events]
+
+
+def heard(beats):
+    return [
         (each.command, (round((stamp_of(beat) - stamp_of(beats[0])) / BLOCK_NS) + 1) * BLOCK_S)
         for beat in beats
         for each in beat.decisions
         if each.command
     ]
-    printed = command("recognize", "--json", "--method", method, scene).stdout
-    offline = [json.loads(line) for line in printed.splitlines()]
-    assert live == [(each["command"], pytest.approx(each["time"], abs=1e-3)) for each in offline]
-    assert [name for name, _ in live] == words
+
+
+@pytest.mark.parametrize(
+    ("method", "layout", "storage"), [("neural", "separate", None), ("paper", "joined", "mcap")]
+)
+def test_the_graph_hears_every_block_of_a_recording_just_as_recognize_does(
+    scene, tmp_path, method, layout, storage
+):
+    blocks, source, ride = list(read_blocks(scene, 8)), scene, tmp_path / "our ride"
+    if storage:
+        write_bag(source := tmp_path / "bag", np.concatenate(blocks), storage)
+    with Rig([], ["awake: true", "publish_tf: false"], start=False) as rig:
+        beats, twists = rig.listen(Hearing, "hearing"), rig.listen(Twist, "cmd_vel")
+        options = "--method", method, "--layout", layout, "--cmd-vel", "twist", "--bench-test"
+        run = rig.run("--input", source, "--record", ride, *options)
+        wait_for(lambda: beats, 40, "hearing")
+        assert rig.node.count_publishers("/tf") == 0
+        assert run.wait(30) == 0, rig.log
+    assert len(beats) == len(blocks)
+    assert all(beat.test_only for beat in beats)
+    assert [name for name, _ in heard(beats)] == WORDS
+    assert recognized("--method", method, scene, ride) == 2 * heard(beats)
     assert max(each.linear.x for each in twists) > 0 == twists[-1].linear.x
+
+
+def test_a_bag_that_is_played_into_the_graph_drives_on_simulated_time(scene, tmp_path):
+    """Sends what `ros2 bag play --clock` does: the stored bytes, and their time on /clock."""
+    write_bag(bag := tmp_path / "bag", np.concatenate(list(read_blocks(scene, 8))))
+    with Rig(["roboteq"], start=False) as rig, Reader(bag) as reader:
+        beats = rig.listen(Hearing, "hearing")
+        audio = rig.node.create_publisher(AudioDataStamped, "audio", 10)
+        clock = rig.node.create_publisher(Clock, "/clock", 1)
+        rig.run("--use-sim-time", *rig.port_arguments("roboteq"))
+        wait_for(lambda: set(NODES[1:-1]) | {"roboteq"} <= set(rig.status), 40, "every node")
+        time.sleep(1)
+        offset_s = time.monotonic() - reader.start_time / 1e9
+        for _, time_ns, data in reader.messages(reader.topics["/audio"].connections):
+            time.sleep(max(time_ns / 1e9 + offset_s - time.monotonic(), 0))
+            clock.publish(Clock(clock=header(time_ns).stamp))
+            audio.publish(bytes(data))
+        rig.await_drives("nothing is being heard")
+        assert not rig.processes("mic_array_driver")
+    assert heard(beats) == recognized(bag)
+    assert max(wheels.left for _, wheels in rig.chairs["roboteq"].history) > 0
 
 
 def test_a_recording_drives_the_wheels_until_the_recogniser_is_killed(tmp_path):
@@ -84,11 +121,10 @@ def test_a_recording_drives_the_wheels_until_the_recogniser_is_killed(tmp_path):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_ending_run_while_moving_stops_the_chair_and_leaves_nothing_behind(number):
     with Rig(["whill"], start=False) as rig:
-        run = rig.run("--input", "topic:/mic", *rig.port_arguments("whill"))
-        rig.await_ready()
+        run = rig.start_whole("--layout", "joined")
         rig.get_moving()
         nodes = psutil.Process(run.pid).children()
-        assert len(nodes) == len(NODES)
+        assert len(nodes) == 2
         for process in [run, *nodes] if number == signal.SIGINT else [run]:  # as Ctrl-C does
             process.send_signal(number)
         run.wait(20)
@@ -108,7 +144,9 @@ def _alive(process):
 def test_the_demo_obeys_the_rider_alone_in_a_domain_of_its_own(tmp_path):
     done = command("demo", "--headless", cwd=tmp_path, env=os.environ | {"ROS_DOMAIN_ID": "7"})
     assert (done.returncode, done.stderr) == (0, "")
-    said = [line.word for line in DEMO_SCRIPT if line.talker == "rider" and line.word != "hello"]
+    spoken = " ".join(line.word for line in DEMO_SCRIPT if line.talker == "rider")
+    words = re.findall("[a-z]+", spoken.replace("wheelchair", "wake"))
+    said = [word for word in words if word in COMMANDS]
     assert re.findall(r'heard "(\w+)"', done.stdout) == said
     assert "not the rider" in done.stdout
     speeds = re.findall("wheels: (.*)", done.stdout)
@@ -144,6 +182,10 @@ def inputs(tmp_path_factory):
         ("--input good.wav --port /dev/null", "needs a protocol"),
         ("--input good.wav --port /dev/null --protocol whill", "a recording may not drive"),
         ("--input topic:/mic --method paper --cmd-vel twist", "'paper' may not drive cmd_vel"),
+        ("--input topic:/mic --array respeaker --cmd-vel twist", "cannot tell the rider"),
+        ("--part drive --port /dev/null --protocol sabertooth", "fit-wheels"),
+        ("--input good.wav --record good.wav/ride", "cannot record"),
+        ("--input .", "no bag"),
         ("--part drive --config state.yaml", "state_dir"),
     ],
 )

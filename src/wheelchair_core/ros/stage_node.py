@@ -15,6 +15,7 @@ M = TypeVar("M", bound=MethodSettings)
 T = TypeVar("T")
 
 _IDLE_S = 0.5
+_BEHIND_NS = 500_000_000
 
 
 class StageNode(BaseNode[M], Generic[M, T]):
@@ -58,4 +59,6 @@ class StageNode(BaseNode[M], Generic[M, T]):
             self._output.publish(result)
         self._rebuilt, self._passed_at = False, time.monotonic()
         self._delay_ns = self.now_ns() - stamp_of(source) - BLOCK_NS
+        if self._delay_ns > _BEHIND_NS:
+            warning = "running behind the audio"
         self.report(WARN if warning else OK, warning or "listening")

@@ -4,6 +4,7 @@ from wheelchair_core.blocks import BLOCK, RATE
 
 BLOCK_NS = BLOCK * 10**9 // RATE
 SLEW_NS = BLOCK_NS // 1000  # how far a stamp may give way to a sound card's own clock
+_CLOCK_JUMP_NS = 60 * 10**9
 
 
 class Sequence:
@@ -19,5 +20,5 @@ class Sequence:
         last, self._last = self._last, stamp_ns
         if last is None or abs(gap_ns := stamp_ns - last - BLOCK_NS) <= SLEW_NS:
             return False
-        self.lost += max(round(gap_ns / BLOCK_NS), 1)
+        self.lost += max(round(gap_ns / BLOCK_NS), 1) if gap_ns < _CLOCK_JUMP_NS else 1
         return True

@@ -1,0 +1,119 @@
+"""Live capture through PortAudio and ALSA, from an eight-channel device made with PulseAudio."""
+
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+import pytest
+import soxr
+
+from benchmarks.rig import Rig, command, wait_for
+from wheelchair_tools.demo_scene import Line, render_scene
+
+SURROUND = (
+    "front-left,front-right,rear-left,rear-right,front-center,lfe,side-left,side-right"  # ALSA's
+)
+ASOUNDRC = """
+{more}
+pcm.armrests {{ type pulse; device array.monitor }}
+"""
+
+
+class Card:
+    """`environment` makes it the only sound card, under the name "armrests"."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.environment = {
+            "HOME": str(folder),
+            "XDG_RUNTIME_DIR": str(folder),
+            "XDG_CONFIG_HOME": str(folder),
+            "PULSE_SERVER": f"unix:{folder}/socket",
+        }
+
+    @contextmanager
+    def plugged(self, audio, rate=16_000, other_cards=""):
+        """Plays `audio` (sample, 8) into it once."""
+        (self.folder / ".asoundrc").write_text(ASOUNDRC.format(more=other_cards))
+        (self.folder / "socket").unlink(missing_ok=True)
+        (self.folder / "audio").write_bytes(audio.astype("<f4").tobytes())
+        modules = (
+            f"module-native-protocol-unix socket={self.folder}/socket auth-anonymous=1",
+            f"module-null-sink sink_name=array format=float32le rate={rate} channels=8 "
+            f"channel_map={SURROUND} norewinds=1",
+        )
+        with ExitStack() as stack:
+            loads = [f"--load={module}" for module in modules]
+            self._start(
+                stack, "pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *loads
+            )
+            wait_for((self.folder / "socket").exists, 20, "PulseAudio")
+            layout = (
+                "--format=float32le",
+                f"--rate={rate}",
+                "--channels=8",
+                "--no-remap",
+                "--no-remix",
+            )
+            yield lambda: self._start(
+                stack, "pacat", "--device=array", *layout, self.folder / "audio"
+            )
+
+    def _start(self, stack, *words):
+        environment = os.environ | self.environment
+        process = subprocess.Popen(words, env=environment, stderr=subprocess.DEVNULL)
+        stack.callback(process.wait)
+        stack.callback(process.kill)
+
+
+@pytest.fixture
+def card(tmp_path_factory):
+    if not (shutil.which("pulseaudio") and shutil.which("pacat")):
+        pytest.skip("the virtual sound card needs the packages in .ci/run")
+    return Card(tmp_path_factory.mktemp("card"))
+
+
+def test_a_recording_from_the_card_is_exact_and_follows_the_channel_map(card):
+    count = np.arange(20 * 16_000)[:, None]
+    script = (
+        "import pickle, sys; from wheelchair_tools.live_audio import *;"
+        "settings = DriverSettings(input='armr', channel_map='7 0 3 4');"
+        "pickle.dump(record(settings, 4, 1.0), sys.stdout.buffer)"
+    )
+    with card.plugged((8 * count + np.arange(8)) / 2**22) as play:
+        play()
+        time.sleep(0.5)
+        environment = os.environ | card.environment
+        recorded = subprocess.check_output([sys.executable, "-c", script], env=environment)
+        missing = command("run", "--input", "respeaker", env=environment)
+    numbers = pickle.loads(recorded) * 2**22
+    assert numbers.shape == (16_000, 4)
+    expected = numbers[-1, 1] + 8 * np.arange(-7999, 1)[:, None] + [7, 0, 3, 4]
+    np.testing.assert_array_equal(numbers[-8000:], expected)
+    (line,) = missing.stderr.splitlines()
+    assert "respeaker" in line and "armrests" in line
+
+
+def test_the_graph_drives_from_a_card_halts_when_it_goes_and_finds_it_under_another_index(card):
+    scene = render_scene([Line(start_s, "rider", "forward") for start_s in (2.0, 4.5, 7.0)], 12.0)
+    quiet = render_scene([], 15.0).audio()
+    with Rig(["whill"], start=False) as rig:
+        with card.plugged(soxr.resample(scene.audio(), 16_000, 48_000), 48_000) as play:
+            arguments = "--input", "armrests", "--layout", "joined", *rig.port_arguments("whill")
+            rig.run(*arguments, environment=card.environment)
+            wait_for(lambda: "muted" in rig.text("mic_array_driver"), 40, "silence")
+            play()
+            wait_for(rig.moving, 12, "forward")
+        rig.await_still()
+        changes = len(rig.chairs["whill"].history)
+        wait_for(lambda: "sound card" in rig.text("mic_array_driver"), 10, "the card is missed")
+        with card.plugged(quiet, other_cards="pcm.another { type null }") as play:
+            play()
+            rig.await_ready()
+        assert len(rig.chairs["whill"].history) == changes
+        assert "Traceback" not in rig.log
