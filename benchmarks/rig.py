@@ -154,9 +154,13 @@ class Rig(ExitStack):
 
     def run(self, *arguments, prefix=(), environment=None):
         """Start `wheelchair-voice run`."""
+        words = *prefix, COMMAND, "run", "--config", self._config, "--no-tones", *arguments
+        return self.launch(*words, environment=environment)
+
+    def launch(self, *words, environment=None):
         with (self.folder / "log").open("ab") as log:
             process = subprocess.Popen(
-                [*prefix, COMMAND, "run", "--config", self._config, *arguments],
+                words,
                 env=os.environ | {"ROS_DOMAIN_ID": self.domain} | (environment or {}),
                 stdout=log,
                 stderr=log,

@@ -5,6 +5,7 @@
   ros__parameters:
     array: paper
     method: neural
+    language: en
 
 mic_array_driver:
   ros__parameters:
@@ -16,6 +17,7 @@ wheel_controller:
     protocol: none  # whill, roboteq or sabertooth
     cmd_vel: none  # twist or twist_stamped
     track_width: 0.496
+    awake: false  # true obeys without the wake word
     speed: 0.3
     max_speed: 0.8
     forward_s: 10.0

@@ -34,8 +34,9 @@ def launch(monkeypatch):
     *declared, start = runpy.run_path(ROOT / "launch/bringup.launch.py")[
         "generate_launch_description"
     ]()
+    quiet = {"input": "topic:/mic", "tones": "false"}
     return lambda **given: start.function(
-        SimpleNamespace(launch_configurations=dict(declared) | {"input": "topic:/mic"} | given)
+        SimpleNamespace(launch_configurations=dict(declared) | quiet | given)
     )
 
 
@@ -92,7 +93,9 @@ def test_the_other_audio_common_msgs_is_named(tmp_path):
     (other := tmp_path / "audio_common_msgs" / "msg").mkdir(parents=True)
     (other.parent / "__init__.py").touch()
     (other / "__init__.py").write_text("class AudioStamped: ...")
-    done = command("run", "--part", "drive", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    done = command(
+        "run", "--part", "drive", "--no-tones", env=os.environ | {"PYTHONPATH": str(tmp_path)}
+    )
     (line,) = done.stderr.splitlines()
     assert str(other) in line and "ros-drivers/audio_common" in line
 
@@ -105,7 +108,12 @@ def test_the_systemd_unit_runs_the_chair_and_takes_its_clean_end_for_one(tmp_pat
         f"/**: {{ros__parameters: {{state_dir: {tmp_path}}}}}"
     )
     with own_domain() as domain:
-        words = [Path(sys.executable).with_name(Path(program).name), *arguments, config]
+        words = [
+            Path(sys.executable).with_name(Path(program).name),
+            *arguments,
+            config,
+            "--no-tones",
+        ]
         bare = {"ROS_DOMAIN_ID": domain, "HOME": str(tmp_path), "PATH": os.defpath}
         with subprocess.Popen([*words, "--part", "drive"], env=bare, stderr=subprocess.PIPE) as run:
             first_line = run.stderr.readline()

@@ -48,6 +48,16 @@ def test_every_node_reports(rig):
     assert (rig.status[CHAIR]["link"], rig.status[CHAIR]["battery_percent"]) == ("ready", "87")
 
 
+def test_lost_audio_is_reported_as_an_overrun_and_counted_down_the_chain(rig):
+    counters = ("mic_array_driver", "overruns"), ("command_recognizer", "lost_blocks")
+    before = {(node, key): int(rig.status[node][key]) for node, key in counters}
+    dropped = [None] * 3
+    rig.microphone.spoil = lambda block: dropped.pop() if dropped else block
+    wait_for(lambda: all(int(rig.status[n][k]) > was for (n, k), was in before.items()), 5, before)
+    rig.microphone.spoil = None
+    assert "mic_array_driver: overrun" in rig.log
+
+
 def test_a_new_speed_holds_from_the_next_command(rig):
     rig.set_parameter(DRIVE, "awake", True)
     assert rig.set_parameter(DRIVE, "speed", 0.15).successful

@@ -4,7 +4,9 @@ import json
 import os
 import re
 import signal
+import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -134,6 +136,24 @@ def test_ending_run_while_moving_stops_the_chair_and_leaves_nothing_behind(numbe
         assert "Traceback" not in rig.log
 
 
+def test_a_node_starts_no_blas_threads_whatever_the_environment_says():
+    with Rig(["whill", "roboteq"], start=False) as rig:
+        for protocol, threads in (("whill", "1"), ("roboteq", "")):
+            environment = {"OPENBLAS_NUM_THREADS": threads, "OMP_NUM_THREADS": threads}
+            node = Path(sys.prefix, "lib", "wheelchair_voice", "wheel_controller")
+            arguments = (
+                "--ros-args",
+                "-p",
+                f"protocol:={protocol}",
+                "-p",
+                f"state_dir:={rig.folder}",
+            )
+            rig.launch(node, *arguments, environment=environment)
+        rig.await_drives("nothing is being heard")
+        told, left_alone = (psutil.Process(run.pid).num_threads() for run in rig.runs)
+    assert left_alone == told
+
+
 def _alive(process):
     try:
         return process.status() != psutil.STATUS_ZOMBIE
@@ -190,7 +210,7 @@ def inputs(tmp_path_factory):
     ],
 )
 def test_bad_input_gives_one_clear_line(inputs, arguments, words):
-    done = command("run", *arguments.split(), cwd=inputs)
+    done = command("run", "--no-tones", *arguments.split(), cwd=inputs)
     (line,) = done.stderr.splitlines()
     assert words in line
     assert done.returncode == 1

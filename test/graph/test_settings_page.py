@@ -9,10 +9,11 @@ PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
 REMAKE = "uv run python test/graph/test_settings_page.py"
 HEAD = f"""# Settings
 
-Each setting is a ROS 2 parameter of its node, read when the node starts. Give them in a parameter
+Each setting is a ROS 2 parameter of its node. Give them in a parameter
 file such as [config/wheelchair.yaml](../config/wheelchair.yaml), with `--config FILE` or
 `config:=FILE`. An argument beats a node's own section, which beats the section `/**`. A setting
 that several nodes have must be the same in all. An unknown name or a value out of range is refused.
+`ros2 param set` changes any but those marked as fixed while the node runs.
 
 This page is generated: `{REMAKE}`.
 """
@@ -26,7 +27,8 @@ def page():
             allowed = ", ".join(map(str, each.choices))
             if each.limits:
                 allowed = "{:g} to {:g}".format(*each.limits)
-            cells = f"`{name}`", f"`{json.dumps(each.default)}`", f"{allowed} {each.unit}".strip()
+            title = f"`{name}`{' (fixed)' * each.fixed}"
+            cells = title, f"`{json.dumps(each.default)}`", f"{allowed} {each.unit}".strip()
             lines.append(f"| {' | '.join(cells)} | {each.description} |")
     return "\n".join(lines) + "\n"
 
