@@ -16,7 +16,7 @@ from wheelchair_tools.graph.description import OVERRIDES, RESPAWN_DELAY_S, Optio
 from wheelchair_tools.graph.network import with_network
 
 TRUTH = {"": None, "true": True, "True": True, "false": False, "False": False}
-SWITCHES = ("bench_test", "awake", "use_sim_time", "markers", "rviz")
+SWITCHES = ("bench_test", "awake", "use_sim_time", "markers", "rviz", "display", "tones")
 DESCRIPTIONS = HELP | {
     "array": "an array file or preset",
     "method": "how to hear",
@@ -52,6 +52,8 @@ def start_nodes(context):
     given = {name: TRUTH[texts[name]] for name in SWITCHES}
     given = {name: texts[name] or None for name in DESCRIPTIONS} | given
     given["markers"] = given["markers"] or given["rviz"]
+    if (given["display_port"] or "").isdecimal():  # anything else is refused with the settings
+        given["display_port"] = int(given["display_port"])
     chosen = {each.name: given[each.name] for each in fields(Options)}
     options = Options(**{name: value for name, value in chosen.items() if value is not None})
     config = given["config"] and Path(given["config"]).expanduser()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wheel_controller.settings import POWER_PROTOCOLS, DriveSettings
 from wheelchair_tools.arguments import METHODS, add_hearing
+from wheelchair_tools.display.settings import DEFAULT_PORT
 
 # The first of each is the default.
 CHOICES = {
@@ -25,6 +26,9 @@ HELP = {
     "awake": "obey without the wake word",
     "layout": "a process for each node, or the hearing nodes joined in one, which is lighter",
     "use_sim_time": "judge the age of audio by /clock; with no input, listen to ros2 bag play",
+    "display": "serve a page on this computer that shows the chair's state and can stop it",
+    "display_port": f"that page's port; by default {DEFAULT_PORT}",
+    "tones": "beep for a command or a fault; on by default where there is a loudspeaker",
     "markers": "publish markers, for rviz or Foxglove",
     "record": "record the microphones and the ride to this folder, as a bag",
     "network": "host keeps ROS on this computer; open lets anyone on the network listen and drive",
@@ -51,8 +55,14 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     run.add_argument("--cmd-vel", choices=drive["cmd_vel"].choices, help=HELP["cmd_vel"])
     for name in ("bench_test", "awake"):  # None, unless given, to leave the config file its say
         run.add_argument(_flag(name), action="store_const", const=True, help=HELP[name])
-    for name in ("use_sim_time", "markers"):
+    for name in ("use_sim_time", "markers", "display"):
         run.add_argument(_flag(name), action="store_true", help=HELP[name])
+    run.add_argument(
+        "--display-port", type=int, default=DEFAULT_PORT, metavar="N", help=HELP["display_port"]
+    )
+    run.add_argument(
+        "--tones", action=argparse.BooleanOptionalAction, default=True, help=HELP["tones"]
+    )
     run.add_argument("--record", default="", metavar="DIR", help=HELP["record"])
     for name, choices in CHOICES.items():
         run.add_argument(_flag(name), choices=choices, default=choices[0], help=HELP[name])

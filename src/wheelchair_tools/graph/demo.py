@@ -8,6 +8,8 @@ from tempfile import TemporaryDirectory
 
 from wheel_controller.motion import STILL, Wheels
 from wheelchair_tools.demo_scene import DEMO_SCRIPT, write_scene
+from wheelchair_tools.display.browser import Browser
+from wheelchair_tools.display.settings import address
 from wheelchair_tools.emulators import EMULATORS
 from wheelchair_tools.emulators.base import Emulator
 from wheelchair_tools.graph.description import Options, describe
@@ -33,12 +35,22 @@ def main(args: argparse.Namespace) -> int:
         write_scene(scene)
         overrides = {"input": str(scene), "method": args.method, "state_dir": folder}
         overrides |= {"port": str(chair.port), "protocol": args.protocol}
-        overrides["awake"] = all(line.word != "wheelchair" for line in DEMO_SCRIPT)
-        nodes = describe(None, overrides, Options())
+        browser, shown = Browser(), not args.headless
+        options = Options(display=shown, display_port=browser.port, tones=shown)
+        nodes = describe(None, overrides, options)
         environment = os.environ | {"ROS_DOMAIN_ID": domain}
         environment["RCUTILS_LOGGING_USE_STDOUT"] = "1"
         environment["RCUTILS_LOGGING_BUFFERED_STREAM"] = "0"
-        return supervise(nodes, environment, idle=_Speedometer(chair).watch)
+        speedometer = _Speedometer(chair)
+
+        def idle() -> None:
+            speedometer.watch()
+            if shown:
+                browser.open_when_served()
+
+        if shown:
+            print(f"Opening the display at {address(browser.port)}", flush=True)
+        return supervise(nodes, environment, idle=idle)
 
 
 class _Speedometer:

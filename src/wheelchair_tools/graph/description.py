@@ -17,6 +17,8 @@ from wheelchair_core.ros.names import (
 )
 from wheelchair_core.settings import ArraySettings, Settings, Value
 from wheelchair_tools.config import load_settings
+from wheelchair_tools.display.loudspeaker import has_loudspeaker
+from wheelchair_tools.display.settings import DEFAULT_PORT, DISPLAY, DisplaySettings
 from wheelchair_tools.graph.preflight import check_input, check_output, check_recorder
 from wheelchair_tools.recorder.settings import RecorderSettings
 
@@ -39,6 +41,9 @@ class Options:
     use_sim_time: bool = False
     markers: bool = False
     record: str = ""
+    display: bool = False
+    display_port: int = DEFAULT_PORT
+    tones: bool = True
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,9 @@ def describe(
         check_input(driver)
     if CONTROLLER in nodes:
         check_output(settings, options.use_sim_time)
+    tones = options.tones and CONTROLLER in nodes and has_loudspeaker()
+    if options.display or tones:
+        nodes[DISPLAY] = DisplaySettings(driver.array, options.display, options.display_port, tones)
     if options.markers:
         nodes[MARKERS] = ArraySettings(driver.array)
     if options.record:

@@ -1,0 +1,33 @@
+"""The tones: one pitch, in four rhythms."""
+
+from enum import Enum
+
+import numpy as np
+
+from wheelchair_core.blocks import BLOCK, RATE, Real
+
+# Above the band in which the localiser looks for voices. Inside it, a beep is taken for the rider:
+# it stops the chair as a cry would, and spoils the pause before the next word.
+# Halfway between two bins, a tone leaks least into the others under the STFT's sine window.
+PITCH_HZ = 243.5 * RATE / BLOCK
+_FADE_S = 0.05  # a sharper edge would click, across that band
+_GAP_S = 0.07
+
+
+class Tone(Enum):
+    """The seconds of each beep."""
+
+    HEARD = (0.15,)
+    AWAKE = (0.13, 0.13)
+    ASLEEP = (0.5,)
+    FAULT = (0.25, 0.25, 0.25, 0.25)
+
+
+def waveform(tone: Tone, rate: int) -> Real:
+    """Float32 samples, at full scale."""
+    parts = []
+    for seconds in tone.value:
+        times = np.arange(round((seconds + _GAP_S) * rate)) / rate
+        fade = (np.minimum(times, seconds - times) / _FADE_S).clip(0, 1)
+        parts.append(np.sin(np.pi / 2 * fade) ** 2 * np.sin(2 * np.pi * PITCH_HZ * times))
+    return np.concatenate(parts, dtype=np.float32)
