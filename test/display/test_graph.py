@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
@@ -78,12 +78,12 @@ def test_the_page_shows_the_chair_stops_it_and_outlives_faults(tab, priority, po
     expect(tab.locator("#detail")).to_contain_text("The connection is lost")
 
 
-@pytest.fixture
-def loudspeaker(tmp_path_factory):
-    """The environment that makes it the default output, and the file of all that it plays."""
+@contextmanager
+def loudspeaker(folder):
+    """Gives the environment that makes it the default output. All that it plays goes to a file."""
     if not (shutil.which("pulseaudio") and shutil.which("parec")):
         pytest.skip("the virtual loudspeaker needs the packages in .ci/run")
-    folder = tmp_path_factory.mktemp("speaker")
+    (folder / "socket").unlink(missing_ok=True)
     (folder / ".asoundrc").write_text("pcm.!default { type pulse }")
     environment = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"), str(folder))
     environment["PULSE_SERVER"] = f"unix:{folder}/socket"
@@ -103,7 +103,7 @@ def loudspeaker(tmp_path_factory):
         layout = "--format=float32le", f"--rate={RATE}", "--channels=1", "--latency-msec=50"
         played = stack.enter_context((folder / "played").open("wb"))
         start("parec", "--device=speaker.monitor", *layout, stdout=played)
-        yield environment, folder / "played"
+        yield environment
 
 
 def beeps(path):
@@ -115,19 +115,25 @@ def beeps(path):
     return [(end - start) / 100 for start, end in zip(edges[::2], edges[1::2], strict=False)]
 
 
-def test_a_command_and_a_fault_sound_by_default_with_no_page(priority, loudspeaker):
-    environment, played = loudspeaker
+def test_tones_need_no_page_and_outlive_their_loudspeaker(priority, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("speaker")
 
-    def ends_with(tone):
-        return beeps(played)[-len(tone.value) :] == pytest.approx(list(tone.value), abs=0.04)
+    def sounded(tone):
+        last = beeps(folder / "played")[-len(tone.value) :]
+        return last == pytest.approx(list(tone.value), abs=0.04)
 
     with Rig([CHAIR], start=False) as rig:
-        rig.start_whole("--layout", "joined", "--tones", environment=environment)
-        wait_for(lambda: rig.text("display") == "page off, tones on", 30, "the display")
-        rig.get_moving()
-        wait_for(lambda: ends_with(Tone.HEARD), 10, "the tone for a command")
-        rig.call(SetBool, "lock", data=True)
-        wait_for(lambda: ends_with(Tone.FAULT), 10, "the tone for a fault")
+        with loudspeaker(folder) as environment:
+            rig.start_whole("--layout", "joined", "--tones", environment=environment)
+            wait_for(lambda: rig.text("display") == "page off, tones on", 30, "the display")
+            rig.get_moving()
+            wait_for(lambda: sounded(Tone.HEARD), 10, "the tone for a command")
+        rig.microphone.say("stop")
+        wait_for(lambda: "no tones" in rig.text("display"), 20, "the loudspeaker is missed")
+        rig.await_still()
+        with loudspeaker(folder):
+            rig.call(SetBool, "lock", data=True)
+            wait_for(lambda: sounded(Tone.FAULT), 20, "the tone for a fault")
         assert "Traceback" not in rig.log
 
 
