@@ -46,17 +46,25 @@ class _MeasuredNoise:
     def __init__(self, array: MicArray, loading: float) -> None:
         self._array = array
         self._noise = NoiseField(len(HERTZ), array.channels, loading)
+        self._aim(array.mouth)
 
     def weights(self, spectra: Complex, where: Localization) -> Complex:
         self._noise.push(spectra, where.voice.talker is Talker.RIDER, where.failed_microphones)
-        user = self._array.spherical_waves(where.position, HERTZ)
-        return minimum_variance(self._noise.inverse, user)
+        moved = not np.array_equal(where.position, self._position)
+        if moved or self._noise.inverse is not self._inverse:
+            self._aim(where.position)
+        return self._weights
+
+    def _aim(self, position: Real) -> None:
+        self._position, self._inverse = position, self._noise.inverse
+        user = self._array.spherical_waves(position, HERTZ)
+        self._weights = minimum_variance(self._inverse, user)
 
 
 class Beamformer:
     def __init__(self, settings: BeamformerSettings) -> None:
         array = load_array(settings.array)
-        self._analysis, self._synthesis = Analysis(array.channels), Synthesis()
+        self._analysis, self._synthesis = Analysis(array.gains_db), Synthesis()
         self._design: _OneMicrophone | _VirtualNoise | _MeasuredNoise
         if settings.method in ("single", "single+fc"):
             self._design = _OneMicrophone(array)

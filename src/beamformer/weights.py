@@ -19,4 +19,5 @@ def virtual_inverse(noises: Complex, virtual_noise: float) -> Complex:
     without it V changes only when the noise directions do.
     """
     background = virtual_noise * np.eye(noises.shape[2], dtype=np.float32)
-    return np.linalg.inv(noises.swapaxes(1, 2) @ noises.conj() + background)
+    virtual: Complex = noises.swapaxes(1, 2) @ noises.conj() + background
+    return np.linalg.inv(virtual)

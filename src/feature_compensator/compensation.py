@@ -6,7 +6,15 @@ import numpy as np
 
 from wheelchair_core.blocks import Real
 from wheelchair_core.cepstrum import BANDS, to_cepstra
-from wheelchair_core.hmm import LOOP_STATES, STATIC, Hmm, Scorer, log_sum, static_features, viterbi_step
+from wheelchair_core.hmm import (
+    LOOP_STATES,
+    STATIC,
+    Hmm,
+    Scorer,
+    log_sum,
+    static_features,
+    viterbi_step,
+)
 
 _NOISE_FRAMES = 10  # equation 15's N, spread over the noise that is given
 
@@ -35,8 +43,9 @@ class Compensation:
         """Steps 2 and 3, from noise-only frames, for speech of this `speech_level`."""
         self.level = level
         chosen = np.exp(np.minimum(noise[:: -(-len(noise) // _NOISE_FRAMES)] - level, 30))
-        total = sum(np.log(1 + frame * self._inverse_spectra) for frame in chosen)
-        distortions = total / np.float32(len(chosen))  # equations 13 and 15
+        distortions = np.zeros_like(self._inverse_spectra)
+        for frame in chosen:  # equations 13 and 15
+            distortions += np.log(1 + frame * self._inverse_spectra) / len(chosen)
         self._distortions = distortions.swapaxes(0, 1).reshape(-1, BANDS)
         shift = to_cepstra(distortions.reshape(-1, BANDS))[:, :STATIC]
         means = self._clean.means + shift.reshape(self._clean.means.shape)
@@ -47,7 +56,7 @@ class Compensation:
         scores = self._noisy.components(static_features(log_mel - self.level))
         for frame, outputs in zip(scores, log_sum(scores), strict=True):
             self._frames += 1
-            frame += self._forward / self._frames  # noqa: PLW2901 - equation 18, in place
+            frame += self._forward / self._frames
             self._forward = viterbi_step(self._forward, self._transitions, outputs)
             self._forward -= self._forward.max()  # cancels in equation 17
         scores = scores.reshape(len(scores), -1)

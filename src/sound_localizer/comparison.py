@@ -8,15 +8,14 @@ import numpy as np
 
 from sound_localizer.health import MicrophoneHealth
 from sound_localizer.noise_tracker import NoiseTracker
-from sound_localizer.search import BAND, Match, search_for
+from sound_localizer.search import BAND, Match, Search
 from sound_localizer.settings import LocalizerSettings
 from wheelchair_core.blocks import Complex, Localization, Real, Talker, Voice
-from wheelchair_core.geometry import load_array
 from wheelchair_core.noise_field import NoiseField
 from wheelchair_core.stft import HERTZ, Analysis, power
 
-_LOADING = 0.05
-_LOUD = 1.5  # times the noise power, from which a bin begins to count
+_LOADING = 0.1
+_LOUD = 2.2  # times the noise power, from which a bin begins to count
 _ECHO_DECAY = 0.6  # per block, of the level that a bin must exceed to count as an onset
 _SUSTAINED = 0.3  # weight of a bin that is no onset, and so holds more echo
 _MEMORY = 0.8  # of the evidence, per block
@@ -31,13 +30,13 @@ _SILENT = Voice(Talker.NOBODY, 0.0, 0.0)
 
 class ComparingLocalizer:
     def __init__(self, settings: LocalizerSettings) -> None:
-        array, hertz = load_array(settings.array), HERTZ[BAND]
+        array, hertz = settings.mic_array(), HERTZ[BAND]
         self._threshold = settings.voice_threshold
-        self._analysis = Analysis(array.channels)
+        self._analysis = Analysis(array.gains_db)
         self._health = MicrophoneHealth(array.channels)
         self._noise = NoiseField(len(hertz), array.channels, _LOADING)
         self._tracker = NoiseTracker(array, hertz[_NOISE_BINS], settings.eigenvalue_exponent)
-        self._search = search_for(settings.array)
+        self._search = Search(array)
         self._echo: Real = np.zeros((len(hertz), 1), np.float32)
         self._heard = np.zeros_like(self._noise.covariance)
         self._seat = self._position = array.mouth
@@ -58,8 +57,8 @@ class ComparingLocalizer:
         if not self._noise.ready:
             return _SILENT
         whitened = self._noise.inverse @ spectra
-        energy = (spectra.conj() * whitened).real.sum(axis=1).clip(1e-6)  # (bin, frame)
-        whitened /= np.sqrt(energy)[:, None]
+        energy = np.vecdot(spectra.mT, whitened.mT).real.clip(1e-6)  # (bin, frame)
+        whitened *= energy[:, None] ** -0.5
         loud = (1 - _LOUD * channels / energy).clip(0)
         onset = (1 - self._echo / energy).clip(0)
         self._echo = np.maximum(_ECHO_DECAY * self._echo, energy.mean(axis=1, keepdims=True))

@@ -20,7 +20,7 @@ class MicrophoneHealth:
 
     def push(self, spectra: Complex) -> tuple[int, ...]:
         """The failed channels, given another block's spectra (bin, microphone, frame)."""
-        levels = 10 * np.log10(power(spectra).sum(axis=(0, 2)) + 1e-12)
+        levels = 10 * np.log10(power(spectra).sum(axis=0).sum(axis=1) + 1e-12)
         offsets = (levels - np.sort(levels)[len(levels) // 2]).clip(2 * _DEAD_DB, 2 * _ROARING_DB)
         self._offsets_db = _MEMORY * self._offsets_db + (1 - _MEMORY) * offsets
         badness = np.maximum(self._offsets_db / _DEAD_DB, self._offsets_db / _ROARING_DB)

@@ -53,7 +53,9 @@ class Spectrum:
         """
         weights = np.broadcast_to(weights, subspaces.sources.shape)
         signal = subspaces.signal[:, self._rows, self._columns] * weights[:, None]
-        in_signal = self._table @ np.ascontiguousarray(signal, np.complex64).view(np.float32).ravel()
+        in_signal = (
+            self._table @ np.ascontiguousarray(signal, np.complex64).view(np.float32).ravel()
+        )
         total = weights.sum() + doubt
         by_chance = total - weights @ subspaces.sources / self._channels
         return by_chance / np.maximum(total - in_signal, 1e-6)

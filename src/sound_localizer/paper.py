@@ -7,7 +7,7 @@ import numpy as np
 from sound_localizer.music import DirectionFinder, Spectrum, Subspaces
 from sound_localizer.settings import LocalizerSettings
 from wheelchair_core.blocks import Complex, Localization, Real, Talker, Voice
-from wheelchair_core.geometry import MicArray, load_array
+from wheelchair_core.geometry import box_grid
 from wheelchair_core.stft import HERTZ, Analysis, band, correlation
 
 BAND = band(250, 3900, step=2)  # neighbouring bins tell much the same
@@ -21,19 +21,13 @@ _NOISES = 3
 _WEAKEST_NOISE = 1.15
 
 
-def area_grid(array: MicArray) -> Real:
-    """Points (point, xyz) that fill the user utterance area."""
-    counts = np.ceil((array.area_max - array.area_min) / _SPACING_M).astype(int) + 1
-    axes = map(np.linspace, array.area_min, array.area_max, counts)
-    return np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 3)
-
-
 class PaperLocalizer:
     def __init__(self, settings: LocalizerSettings) -> None:
-        array = load_array(settings.array)
+        array = settings.mic_array()
         self._settings = settings
-        self._analysis = Analysis(array.channels)
-        self._points = area_grid(array)
+        self._analysis = Analysis(array.gains_db)
+        counts = np.ceil((array.area_max - array.area_min) / _SPACING_M).astype(int) + 1
+        self._points = box_grid(array.area_min, array.area_max, counts)
         self._inside = Spectrum(array.spherical_waves(self._points, HERTZ[BAND]))
         self._outside = DirectionFinder(array, HERTZ[BAND])
         self._recent: deque[Complex] = deque(maxlen=_BLOCKS)

@@ -1,12 +1,11 @@
 """The best match for a sound inside the rider's area, close to it, and further away."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from wheelchair_core.blocks import Complex, Real
-from wheelchair_core.geometry import SOUND_SPEED, MicArray, load_array
+from wheelchair_core.geometry import SOUND_SPEED, MicArray
 from wheelchair_core.stft import HERTZ, band
 
 BAND = band(250, 7000)
@@ -71,11 +70,6 @@ class Search:
         return [Match(float(scores[i]), points[i], steering[:, i], gains[:, i]) for i in best]
 
 
-@cache
-def search_for(array: str) -> Search:
-    return Search(load_array(array))
-
-
 def _quadratic(vectors: Complex, matrices: Complex) -> Real:
     """a^H M a, (bin, vector), for vectors (bin, vector, microphone)."""
     products = vectors @ matrices.swapaxes(1, 2)
@@ -84,8 +78,8 @@ def _quadratic(vectors: Complex, matrices: Complex) -> Real:
 
 def _zones(array: MicArray) -> list[Real]:
     rng = np.random.default_rng(0)
-    inside = rng.uniform(array.area_min, array.area_max, (20_000, 3))
-    directions = rng.normal(size=(120_000, 3))
+    inside = rng.uniform(array.area_min, array.area_max, (8_000, 3))
+    directions = rng.normal(size=(50_000, 3))
     distances = np.geomspace(0.2, _FURTHEST_M, len(directions))
     around = array.mouth + directions * (distances / np.linalg.norm(directions, axis=1))[:, None]
     # A flat array cannot tell a point below it from its mirror image above.
@@ -103,8 +97,7 @@ def _zones(array: MicArray) -> list[Real]:
 
 def _thin(points: Real, array: MicArray, cell_m: float) -> Real:
     """One point for each pattern of path differences that the array can tell from the others."""
-    paths = array.ranges(points)
-    paths -= paths.mean(axis=1, keepdims=True)
+    paths = array.path_differences(points)
     axes = np.linalg.eigh(np.cov(paths.T))[1][:, -3:]
     cells = np.floor(paths @ axes / cell_m) @ [1, 1e3, 1e6]
     return points[np.unique(cells, return_index=True)[1]]

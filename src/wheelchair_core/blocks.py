@@ -18,7 +18,9 @@ RATE = 16_000
 BLOCK = 512
 BLOCK_S = BLOCK / RATE
 
-STOP = "stop"
+STOP, WAKE = "stop", "wake"
+CALMING = (STOP, "slower", "sleep")  # hearing one of these by mistake moves nothing
+COMMANDS = ("forward", "backward", "left", "right", "faster", WAKE, *CALMING)
 
 
 class Talker(StrEnum):

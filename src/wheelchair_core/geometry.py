@@ -5,9 +5,10 @@ Metres in base_link: x forward, y left, z up from the floor.
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from wheelchair_core.blocks import Complex, Real
 from wheelchair_core.errors import UserError
@@ -19,15 +20,20 @@ SOUND_SPEED = 343.0  # m/s
 _PRESETS = Path(__file__).with_name("arrays")
 _REACH_M = 2.5  # anything further from base_link was typed in other units
 _LARGEST_AREA_M = 0.6  # a wider area would take in an attendant
+_LARGEST_GAIN_DB = 20
+# RMS path difference. The paper's boards have 5 mm, and 0.6 mm when they are turned end-on.
+_LEAST_DIFFERENCE_M = 0.002
 
 
 @dataclass(frozen=True, eq=False)
 class MicArray:
-    """`microphones` is (microphone, xyz); the user utterance area is a box."""
+    """`microphones` is (microphone, xyz); the user utterance area is a box. `gains_db` is how much
+    louder than the others each microphone is."""
 
     microphones: Real
     area_min: Real
     area_max: Real
+    gains_db: Real
 
     @property
     def channels(self) -> int:
@@ -41,6 +47,22 @@ class MicArray:
     def ranges(self, points: Real) -> Real:
         """Distances (..., microphone) from points (..., xyz)."""
         return np.linalg.norm(points[..., None, :] - self.microphones, axis=-1)
+
+    def path_differences(self, points: Real) -> Real:
+        """The `ranges` less their mean: all that delays can show of a sound's place."""
+        ranges = self.ranges(points)
+        return ranges - ranges.mean(axis=-1, keepdims=True)
+
+    @property
+    def tells_rider_apart(self) -> bool:
+        """Whether every place of someone who stands behind the chair sounds unlike every place in
+        the rider's area."""
+        back, middle = self.area_min[0], self.mouth[1]
+        behind = box_grid([back - 0.95, middle - 0.4, 1.3], [back - 0.4, middle + 0.4, 1.8], 10)
+        rider = self.path_differences(box_grid(self.area_min, self.area_max, 9))
+        other = self.path_differences(behind)
+        squares = (rider**2).sum(axis=1)[:, None] + (other**2).sum(axis=1) - 2 * rider @ other.T
+        return bool(squares.min() / self.channels > _LEAST_DIFFERENCE_M**2)
 
     def outside_area(self, points: Real) -> Real:
         """How far each of the points (..., xyz) lies outside the user utterance area."""
@@ -68,6 +90,12 @@ def _waves(leads_m: Real, hertz: Real) -> Complex:
     return np.cos(phases) + 1j * np.sin(phases)
 
 
+def box_grid(low: ArrayLike, high: ArrayLike, counts: ArrayLike) -> Real:
+    """Points (point, xyz) that fill a box, so many along each axis."""
+    axes = (np.linspace(a, b, int(n)) for a, b, n in np.broadcast(low, high, counts))
+    return np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 3)
+
+
 def unit_vectors(angles: Real) -> Real:
     """Equation 2's c: (..., xyz) from (..., azimuth and elevation in radians)."""
     azimuth, elevation = angles[..., 0], angles[..., 1]
@@ -79,6 +107,8 @@ def load_array(name: str) -> MicArray:
     """The preset of that name, or else the array file at that path."""
     presets = {path.stem: path for path in _PRESETS.glob("*.yaml")}
     path = presets.get(name, Path(name).expanduser())
+    if not path.exists():
+        raise UserError(f"array {name!r} is not {' or '.join(sorted(presets))}, nor a file")
     content = read_mapping(path)
     try:
         return _parse(content)
@@ -87,7 +117,7 @@ def load_array(name: str) -> MicArray:
 
 
 def _parse(content: dict[Any, Any]) -> MicArray:
-    reject_unknown(content, ("microphones", "user_area"), "key")
+    reject_unknown(content, ("microphones", "gains_db", "user_area"), "key")
     listed, area = content.get("microphones"), content.get("user_area")
     if not isinstance(listed, list) or not 4 <= len(listed) <= 16:
         raise UserError("microphones must list 4 to 16 positions, each as '- [x, y, z]'")
@@ -97,7 +127,10 @@ def _parse(content: dict[Any, Any]) -> MicArray:
     low, high = _point(area["min"], "user_area min"), _point(area["max"], "user_area max")
     if not np.all((low < high) & (high - low <= _LARGEST_AREA_M)):
         raise UserError(f"user_area max must exceed min, by up to {_LARGEST_AREA_M} m on each axis")
-    array = MicArray(microphones, low, high)
+    gains = content.get("gains_db", [0] * len(listed))
+    if not _numbers(gains, len(listed)) or not np.all(np.abs(gains) <= _LARGEST_GAIN_DB):
+        raise UserError(f"gains_db must list {len(listed)} numbers within ±{_LARGEST_GAIN_DB}")
+    array = MicArray(microphones, low, high, np.array(gains, float))
     for one, other in np.argwhere(np.triu(array.ranges(microphones) < 0.002, 1)):
         raise UserError(f"microphones {one} and {other} are at the same place")
     for inside in np.flatnonzero(array.outside_area(microphones) < 0.02):
@@ -105,8 +138,12 @@ def _parse(content: dict[Any, Any]) -> MicArray:
     return array
 
 
+def _numbers(value: object, count: int) -> TypeGuard[list[float]]:
+    return isinstance(value, list) and [type(v) in (int, float) for v in value] == [True] * count
+
+
 def _point(value: object, name: str) -> Real:
-    if not isinstance(value, list) or [type(v) in (int, float) for v in value] != [True] * 3:
+    if not _numbers(value, 3):
         raise UserError(f"{name} must be three numbers [x, y, z], not {value!r}")
     if not all(abs(v) <= _REACH_M for v in value):
         raise UserError(f"{name} must be in metres, within {_REACH_M} m of base_link, not {value}")

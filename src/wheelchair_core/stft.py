@@ -13,21 +13,25 @@ _LARGEST_SAMPLE = 1e6  # a float file may exceed full scale, but its squares mus
 
 def band(low_hz: float, high_hz: float, step: int = 1) -> slice:
     """The bins from one frequency to another."""
-    return slice(*np.searchsorted(HERTZ, [low_hz, high_hz]), step)
+    first, end = np.searchsorted(HERTZ, [low_hz, high_hz])
+    return slice(first, end, step)
 
 
 class Analysis:
-    """Audio blocks to spectra. Samples that are no numbers count as silence."""
+    """Audio blocks to spectra, as if the microphones' gains were equal. Samples that are no
+    numbers count as silence."""
 
-    def __init__(self, channels: int) -> None:
-        self._tail: Real = np.zeros((HOP, channels), np.float32)
+    def __init__(self, gains_db: Real) -> None:
+        self._frames = np.zeros((len(gains_db), 2, BLOCK), np.float32)
+        self._window = np.outer(10 ** (-gains_db / 20), _WINDOW).astype(np.float32)[:, None]
 
     def push(self, audio: Real) -> Complex:
         """Spectra (bin, microphone, frame) of the two frames that this block ends."""
-        audio = np.where(np.abs(audio) < _LARGEST_SAMPLE, audio, 0)
-        frames = np.stack([np.concatenate([self._tail, audio[:HOP]]), audio], axis=-1)
-        self._tail = audio[HOP:]
-        return np.fft.rfft(frames * _WINDOW[:, None, None], axis=0)
+        frames = self._frames
+        frames[:, 0, :HOP] = frames[:, 1, HOP:]
+        frames[:, 1] = np.where(np.abs(audio) < _LARGEST_SAMPLE, audio, 0).T
+        frames[:, 0, HOP:] = frames[:, 1, :HOP]
+        return np.ascontiguousarray(np.fft.rfft(frames * self._window).transpose(2, 0, 1))
 
 
 class Synthesis:
