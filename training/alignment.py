@@ -1,5 +1,6 @@
 """Forced alignment of known phones to frames."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numba
@@ -55,6 +56,16 @@ def align_corpus(speech: Speech, hmm: Hmm, path: Path) -> None:
         starts.append(np.diff(places // STATES, prepend=-1) > 0)
     lengths = [len(clip) for clip in phones]
     np.savez(path, phones=np.concatenate(phones), starts=np.concatenate(starts), lengths=lengths)
+
+
+def read_alignments(*paths: Path) -> Iterator[tuple[Index, Index]]:
+    """What `align_corpus` saved of each clip."""
+    for path in paths:
+        with np.load(path) as file:
+            edges = np.cumsum(file["lengths"])[:-1]
+            yield from zip(
+                np.split(file["phones"], edges), np.split(file["starts"], edges), strict=True
+            )
 
 
 @numba.njit

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from training.pronounce import dictionary, japanese_phones, kana_ipa
+from training.pronounce import dictionary
 from wheelchair_core.blocks import Real
+from wheelchair_core.kana import japanese_phones, kana_ipa
 from wheelchair_core.phones import Spelling, spell
 from wheelchair_tools.simulation.clips import find_clips, read_clip
 
@@ -19,7 +20,7 @@ HELD_OUT = ("happy", "yes")
 
 @dataclass(frozen=True)
 class Clip:
-    """`kind` is sentence, word, japanese or synthetic."""
+    """`kind` is sentence, word, japanese, synthetic or spliced."""
 
     path: Path
     kind: str
@@ -68,9 +69,10 @@ def japanese(folder: Path) -> Iterator[Clip]:
             yield Clip(path, "japanese", [spell(japanese_phones(ipa))])
 
 
-def synthetic(folder: Path) -> Iterator[Clip]:
+def made(folder: Path, kind: str) -> Iterator[Clip]:
+    """Clips that are named by their phones."""
     for path in find_clips(folder):
-        yield Clip(path, "synthetic", [spell(" ".join(path.stem.split("-")[1:]))])
+        yield Clip(path, kind, [spell(" ".join(path.stem.split("-")[1:]))])
 
 
 def store(clips: Iterable[Clip], stem: Path) -> None:

@@ -8,12 +8,13 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from command_recognizer.network import STRIDE
 from wheelchair_core.cepstrum import BANDS
 from wheelchair_core.phones import PHONES
 
 _WIDTH, _HEADS, _LAYERS = 512, 8, 6
-_FULL_RATE_LAYERS = 2  # the others run at half the frame rate, which saves a third of the work
-_POSITIONS = 150  # 3 s
+_KEPT_LAYERS = 2  # as Whisper left them; the others learn, and run at half the frame rate
+_POSITIONS = 200  # 4 s
 
 _WHISPER_NAMES = {
     "self_attn_layer_norm": "attention_norm",
@@ -41,30 +42,41 @@ class _Layer(nn.Module):
 
 
 class Encoder(nn.Module):
-    """From `network_input` (batch, frame, feature) to CTC log probabilities, and to logits of each
-    frame's aligned phone, which only speed up training."""
+    """From `network_input` (batch, frame, feature) to CTC log probabilities, logits of each frame's
+    aligned phone, which speed up training, and the last layer's output, for enrolled sounds."""
 
     def __init__(self) -> None:
         super().__init__()
         # The two convolutions, as products with three stacked frames: those quantise well.
-        self.first, self.second = nn.Linear(6 * BANDS, _WIDTH), nn.Linear(3 * _WIDTH, _WIDTH)
-        self.register_buffer("positions", torch.zeros(_POSITIONS, _WIDTH))
+        self.first, self.second = nn.Linear(3 * BANDS, _WIDTH), nn.Linear(3 * _WIDTH, _WIDTH)
+        self.positions = nn.Buffer(torch.zeros(_POSITIONS, _WIDTH))
         self.layers = nn.ModuleList(_Layer() for _ in range(_LAYERS))
+        for kept in (self.first, self.second, *self.layers[:_KEPT_LAYERS]):
+            kept.requires_grad_(False)
+        self.merge = nn.Linear(2 * _WIDTH + STRIDE * 2 * BANDS, _WIDTH)
         self.norm = nn.LayerNorm(_WIDTH)
         self.heads = nn.Linear(_WIDTH, 2 * len(PHONES))
 
-    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
-        x = features / (4 * math.log(10))  # Whisper's scale and offset
-        x = torch.cat([x[..., :BANDS] + 0.75, x[..., BANDS:]], dim=2)
-        x = functional.gelu(self.first(_neighbours(x, 1)))
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        batch = features.shape[0]
+        features = features / (4 * math.log(10))  # Whisper's scale, and below its offset
+        x = functional.gelu(self.first(_neighbours(features[..., :BANDS] + 0.75, 1)))
         x = functional.gelu(self.second(_neighbours(x, 2)))
-        x = x + self.positions[: x.shape[1]]
-        for depth, layer in enumerate(self.layers):
-            if depth == _FULL_RATE_LAYERS:
-                x = (x[:, ::2] + x[:, 1::2]) / 2
+        # Short windows that start anywhere teach the positions that only a long word reaches.
+        shifted = self.training and torch.rand(()) < 0.2
+        start = int(torch.randint(_POSITIONS - x.shape[1], ())) if shifted else 0
+        x = x + self.positions[start : start + x.shape[1]]
+        for layer in self.layers[:_KEPT_LAYERS]:
             x = layer(x)
-        ctc, aligned = self.heads(self.norm(x)).float().split(len(PHONES), dim=2)
-        return ctc.log_softmax(2), aligned
+        # Pairs of frames are averaged. What that loses, and the compensation, are added to it.
+        pairs = functional.layer_norm(x, [_WIDTH]).reshape(batch, -1, 2 * _WIDTH) / 4
+        detail = torch.cat([pairs, features.reshape(batch, -1, STRIDE * 2 * BANDS)], dim=2)
+        x = (x[:, ::2] + x[:, 1::2]) / 2 + self.merge(detail)
+        for layer in self.layers[_KEPT_LAYERS:]:
+            x = layer(x)
+        x = self.norm(x)
+        ctc, aligned = self.heads(x).split(len(PHONES), dim=2)
+        return ctc.log_softmax(2), aligned, x
 
 
 def _neighbours(x: Tensor, stride: int) -> Tensor:
@@ -78,12 +90,12 @@ def pretrained() -> Encoder:
     source = {name.removeprefix("model.encoder."): value for name, value in file.items()}
     model = Encoder()
     weights = model.state_dict()
-    first = functional.pad(source["conv1.weight"], (0, 0, 0, BANDS))
-    weights["first.weight"] = first.transpose(1, 2).flatten(1)
-    weights["second.weight"] = source["conv2.weight"].transpose(1, 2).flatten(1)
-    weights["first.bias"], weights["second.bias"] = source["conv1.bias"], source["conv2.bias"]
+    for ours, theirs in (("first", "conv1"), ("second", "conv2")):
+        weights[f"{ours}.weight"] = source[f"{theirs}.weight"].transpose(1, 2).flatten(1)
+        weights[f"{ours}.bias"] = source[f"{theirs}.bias"]
     weights["positions"] = source["embed_positions.weight"][:_POSITIONS]
     for kind in ("weight", "bias"):
+        weights[f"merge.{kind}"].zero_()
         weights[f"norm.{kind}"] = source[f"layer_norm.{kind}"]
         for layer in (f"layers.{depth}" for depth in range(_LAYERS)):
             for theirs, ours in _WHISPER_NAMES.items():

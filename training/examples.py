@@ -1,27 +1,34 @@
 """Training examples: short windows of speech as they would leave the beamformer, with phones."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import soxr
+from numpy.random import Generator
 
-from command_recognizer.lexicon import ENGLISH
 from command_recognizer.network import STRIDE, network_input
 from feature_compensator.compensation import Compensation
 from training.acoustics import LEAD
+from training.alignment import read_alignments
 from training.augment import coloured, narrow_band, warped_frames
 from training.corpus import Speech
+from training.pronounce import dictionary
+from training.synthesize import ENGLISH
 from wheelchair_core.blocks import RATE, Index, Real
 from wheelchair_core.cepstrum import FRAME, STEP, frame_power, log_mel_frames, speech_level
 from wheelchair_core.hmm import Hmm
+from wheelchair_core.phones import spell
 from wheelchair_tools.simulation.noise import excerpt
 from wheelchair_tools.simulation.room import rms
 
 # Real single words come from a list of nine. Words cut out of sentences keep the model from
 # concluding that a lone word in a real voice must be one of those.
-_SHARES = {"word": 0.17, "synthetic": 0.21, "japanese": 0.06, "cut": 0.24, "sentence": 0.32}
+_SHARES = {"word": 0.13, "japanese": 0.06, "cut": 0.23, "sentence": 0.29}
+_SHARES |= {"synthetic": 0.12, "spliced": 0.17}
+_NOISE_ONLY, _SLOW = 0.025, 0.06  # shares of all windows
 _NOISE_FRAMES = 40  # before the window, for the compensation
 _IMPULSE = np.ones(1, np.float32)
 
@@ -36,15 +43,12 @@ class Example:
 
 
 class Examples:
-    def __init__(self, speech: Speech, alignments: Path, rooms: Path, hmm: Hmm, seed: int) -> None:
-        self._speech, self._rng = speech, np.random.default_rng(seed)
+    def __init__(self, speech: Speech, alignments: Sequence[Path], rooms: Path, hmm: Hmm) -> None:
+        self._speech = speech
         self._compensation = Compensation(hmm)
         with np.load(rooms) as file:
             self._responses, self._noises = file["responses"], file["noises"]
-        with np.load(alignments) as file:
-            edges = np.cumsum(file["lengths"])[:-1]
-            self._phones = np.split(file["phones"], edges)
-            self._starts = np.split(file["starts"], edges)
+        self._phones, self._starts = zip(*read_alignments(*alignments), strict=True)
         kinds, lengths = np.array(speech.kinds), np.array([*map(len, self._phones)])
         self._spans, self._odds = {}, {}
         for kind in _SHARES.keys() - {"cut"}:
@@ -56,7 +60,7 @@ class Examples:
     def _words_in(self, sentences: Index) -> tuple[Index, Real]:
         """Rows of (clip, start, end), and cumulative odds that favour rare and unhurried words."""
         counts = Counter(word for n in sentences for word in self._speech.words[n])
-        commands = {spelling for word in ENGLISH for spelling in word.spellings}
+        commands = {spell(dictionary()[word][0]) for word in ENGLISH}
         spans, odds = [], []
         for clip in sentences:
             phones = np.append(self._phones[clip], 0)
@@ -71,19 +75,22 @@ class Examples:
                     odds.append(pauses * counts[word] ** -0.3 * (8 if word in commands else 1))
         return np.array(spans), np.cumsum(odds)
 
-    def draw(self, frames: int, compensate: bool) -> Example:
+    def draw(self, frames: int, compensate: bool, rng: Generator) -> Example:
         """A window of so many frames. Without `compensate`, the compensation is left out."""
-        rng = self._rng
         kind = rng.choice(list(_SHARES), p=list(_SHARES.values()))
         odds = self._odds[kind]
         clip, start, end = self._spans[kind][np.searchsorted(odds, rng.uniform(0, odds[-1]))]
         if kind == "sentence":
             start = rng.integers(max(end - frames, 1))
             end = min(end, start + 2 * frames)
-        stretch = rng.uniform(0.95, 1.5) if kind == "cut" else rng.uniform(0.85, 1.25)
+        stretch = rng.uniform(0.95, 1.5) if kind in ("cut", "spliced") else rng.uniform(0.85, 1.25)
+        if rng.random() < _SLOW:
+            stretch = rng.uniform(1.3, 1.8)
         played = warped_frames(frames, stretch, rng)
-        dry, source = self._window(clip, start, end, played[-1] + 1, kind == "sentence")
-        noisy, before = self._heard(dry, clip, source)
+        dry, source = self._window(clip, start, end, played[-1] + 1, kind == "sentence", rng)
+        if rng.random() < _NOISE_ONLY:
+            dry, source = 0 * dry, np.full_like(source, -1)
+        noisy, before = self._heard(dry, clip, source, rng)
         noisy, source = noisy[played], source[played]
         compensated = noisy
         if compensate:
@@ -95,10 +102,9 @@ class Examples:
         return Example(features, self._target(clip, source), aligned[STRIDE // 2 :: STRIDE])
 
     def _window(
-        self, clip: int, start: int, end: int, frames: int, running: bool
+        self, clip: int, start: int, end: int, frames: int, running: bool, rng: Generator
     ) -> tuple[Real, Index]:
         """Dry audio for the window, and for each of its frames the clip's frame, or -1."""
-        rng = self._rng
         pitch = rng.integers(17, 24) / 20
         audio = self._speech.audio(clip, slice(start * STEP + STEP // 2, end * STEP + 2 * STEP))
         audio = soxr.resample(audio, RATE * pitch, RATE, "LQ")
@@ -119,9 +125,8 @@ class Examples:
         places = np.arange((frames - 1) * STEP + FRAME) - offset * STEP - STEP // 2 + LEAD
         return np.pad(audio, 1).take(places + 1, mode="clip"), source
 
-    def _heard(self, dry: Real, clip: int, source: Index) -> tuple[Real, Real]:
+    def _heard(self, dry: Real, clip: int, source: Index, rng: Generator) -> tuple[Real, Real]:
         """Log-mel frames of the window, and of the noise before it."""
-        rng = self._rng
         response = self._responses[rng.integers(len(self._responses))]
         wet = coloured(dry, response, 3, rng)
         spoken = np.repeat((source >= 0) & (self._phones[clip][source] > 0), STEP)
@@ -130,7 +135,7 @@ class Examples:
         noise = excerpt(self._noises, length, rng)
         noise = noise + excerpt(self._noises, length, rng) * rng.uniform(0, 1) ** 3
         noise = coloured(noise, _IMPULSE, 4, rng)
-        snr_db = rng.uniform(-3, 12) if rng.random() < 0.55 else rng.uniform(12, 40)
+        snr_db = rng.uniform(-2, 13) if rng.random() < 0.5 else rng.uniform(13, 40)
         noise *= 10 ** (-snr_db / 20) / rms(noise)
         noise[-len(wet) :] += wet
         log_mel = log_mel_frames(noise)

@@ -1,6 +1,7 @@
 """Train the GMM-HMM on quiet speech, from a flat start."""
 
 import logging
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -57,7 +58,7 @@ def _fit_state(frames: Real, components: int, floor: Real) -> Mixtures:
 def _by_state(states: Index, wanted: range) -> list[Index]:
     order = np.argsort(states, kind="stable")
     edges = np.searchsorted(states[order], [*wanted, wanted.stop])
-    groups = (order[start:end] for start, end in zip(edges, edges[1:], strict=False))
+    groups = (order[start:end] for start, end in pairwise(edges))
     return [group[:: len(group) // _FRAMES_PER_STATE + 1] for group in groups]
 
 

@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from training.pronounce import ACCENTS, dictionary, english_ipa, japanese_phones, kana_ipa
+from training.pronounce import ACCENTS, dictionary, english_ipa
 from training.voices import RATE, Kokoro, Piper
+from wheelchair_core.kana import japanese_phones, kana_ipa
+from wheelchair_core.phones import edit_distance, spell
 
 ENGLISH = (
     *("forward", "backward") * 4,
@@ -17,25 +19,16 @@ ENGLISH = (
     *("happy", "yes") * 2,  # their real takes are held out, so they stand in for "forward"
 )
 JAPANESE = ("まえ", "うしろ", "ひだり", "みぎ", "ていし", "とまれ", "すとっぷ", "くるまいす")
+JAPANESE += ("はやく", "ゆっくり", "おやすみ")
 _NEAR_MISSES_EACH = 60
-
-
-def _distance(one: list[str], other: list[str]) -> int:
-    """Levenshtein distance."""
-    row = list(range(len(other) + 1))
-    for count, phone in enumerate(one, 1):
-        last, row = row, [count]
-        for at, other_phone in enumerate(other):
-            row.append(min(last[at] + (phone != other_phone), last[at + 1] + 1, row[at] + 1))
-    return row[-1]
 
 
 def near_misses(words: list[str]) -> list[str]:
     """For each of `ENGLISH`, those of `words` that sound most like it."""
-    phones = {w: [p.rstrip("012") for p in dictionary()[w][0].split()] for w in (*words, *ENGLISH)}
+    phones = {word: spell(dictionary()[word][0]) for word in (*words, *ENGLISH)}
     misses = []
     for target in sorted(set(ENGLISH)):
-        distances = {word: _distance(phones[word], phones[target]) for word in words}
+        distances = {word: edit_distance(phones[word], phones[target]) for word in words}
         ranked = sorted((word for word in words if distances[word]), key=distances.__getitem__)
         misses += ranked[:_NEAR_MISSES_EACH] + ranked[:12] * 3
     return misses
@@ -54,7 +47,7 @@ def synthesize(
     for number in (number for number in numbers if number not in done):
         rng = np.random.default_rng(number)
         by_piper = number % 5 < 2
-        shares = (0.06, 0.24, 0.7, 0, 0) if by_piper else (0.24, 0.27, 0.33, 0.07, 0.09)
+        shares = (0.06, 0.24, 0.7, 0, 0) if by_piper else (0.34, 0.24, 0.21, 0.13, 0.08)
         pool = pools[rng.choice(len(pools), p=shares)]
         word = pool[rng.integers(len(pool))]
         names = list(kokoro.voices)

@@ -2,23 +2,25 @@
 
 from scipy.special import expit
 
-from command_recognizer.lexicon import ENGLISH
 from command_recognizer.settings import RecognizerSettings
-from command_recognizer.utterances import LONGEST_WORD_S, Segmenter, Utterance, compensated_log_mel
+from command_recognizer.utterances import Segmenter, Utterance, compensated_log_mel
 from command_recognizer.viterbi import ViterbiDecoder
-from wheelchair_core.blocks import Cepstra, Decision, Rejection, Talker
+from command_recognizer.vocabulary import load_vocabulary
+from wheelchair_core.blocks import STOP, Cepstra, Decision, Rejection, Talker
 from wheelchair_core.cepstrum import frame_power, speech_level
 from wheelchair_core.hmm import hmm_features, load_hmm
 
+_LONGEST_S = 1.5
 _HANGOVER = 8  # blocks
+_COMMANDS = ("forward", "backward", "left", "right", STOP)  # the paper has no others
 
 
 class PaperRecognizer:
     def __init__(self, settings: RecognizerSettings) -> None:
         self._filler_margin = settings.filler_margin
-        self._segmenter = Segmenter({Talker.RIDER}, _HANGOVER)
-        self._words = [word for word in ENGLISH for _ in word.spellings]
-        self._decoder = ViterbiDecoder(load_hmm(), [s for word in ENGLISH for s in word.spellings])
+        self._segmenter = Segmenter({Talker.RIDER}, _HANGOVER, _LONGEST_S)
+        self._words = [w for w in load_vocabulary(settings.language) if w.command in _COMMANDS]
+        self._decoder = ViterbiDecoder(load_hmm(), [word.spelling for word in self._words])
 
     def interrupt(self) -> None:
         self._segmenter.interrupt()
@@ -29,7 +31,7 @@ class PaperRecognizer:
 
     def _decode(self, utterance: Utterance) -> Decision:
         duration_s = utterance.duration_s
-        if duration_s > LONGEST_WORD_S:
+        if duration_s > _LONGEST_S:
             return Decision(rejection=Rejection.NOT_COMMAND, duration_s=duration_s)
         log_mel = compensated_log_mel(utterance.blocks)
         features = hmm_features(log_mel - speech_level(frame_power(log_mel)))

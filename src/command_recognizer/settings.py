@@ -7,6 +7,12 @@ from wheelchair_core.settings import MethodSettings, setting
 
 @dataclass(frozen=True)
 class RecognizerSettings(MethodSettings):
+    language: str = setting(
+        "en", "The command words: `en`, `ja`, or a vocabulary file of your own.", fixed=True
+    )
+    voice: str = setting(
+        "", "A voice profile from `enroll`, with the rider's own words.", fixed=True
+    )
     move_confidence: float = setting(
         0.5,
         "How sure a move must be. Lower obeys more often, and more often moves on another word.",

@@ -9,7 +9,6 @@ import numpy as np
 from wheelchair_core.blocks import BLOCK_S, Cepstra, Real, Talker
 from wheelchair_core.cepstrum import to_log_mel
 
-LONGEST_WORD_S = 1.5
 LEAD = 9  # blocks before the flag rises, for a soft first consonant
 _SHORTEST = 2  # flagged blocks; fewer are a click
 _FAINT = 0.25  # of an utterance's strongest block: an echo, or noise that was flagged by chance
@@ -18,8 +17,8 @@ _REMEMBERED = 32  # blocks before an utterance in which earlier speech is looked
 
 @dataclass(frozen=True)
 class Utterance:
-    """`blocks` has a margin on both sides, and `spoken` has none. Of an utterance that is longer
-    than a word, both hold only the end.
+    """`blocks` has a margin on both sides, and `spoken` has none. Of a very long utterance, both
+    hold only the end.
 
     `pause_s` is the time since the talker's last speech, or since the stream last broke, up to 1 s.
     """
@@ -38,11 +37,12 @@ class Utterance:
 
 
 class Segmenter:
-    """Finds the utterances of `talkers`. One ends after `hangover` blocks without their voice."""
+    """Finds the utterances of `talkers`. One ends after `hangover` blocks without their voice.
+    Those of up to `longest_s` are kept whole."""
 
-    def __init__(self, talkers: Collection[Talker], hangover: int) -> None:
+    def __init__(self, talkers: Collection[Talker], hangover: int, longest_s: float) -> None:
         self._talkers, self._hangover = talkers, hangover
-        length = _REMEMBERED + round(LONGEST_WORD_S / BLOCK_S) + hangover
+        length = _REMEMBERED + round(longest_s / BLOCK_S) + hangover
         self._recent: deque[Cepstra] = deque(maxlen=length)
         self._broken = False
         self._age = self._quiet = 0
@@ -76,7 +76,8 @@ class Segmenter:
         voiced = np.flatnonzero([self._strength(block) > _FAINT * self._peak for block in recent])
         # Faint blocks may have bridged a gap before the utterance's strength was known.
         gaps = np.flatnonzero(np.diff(voiced) > self._hangover)
-        earlier, own = np.split(voiced, [gaps[-1] + 1 if len(gaps) else 0])
+        first = max(np.searchsorted(voiced, len(recent) - self._age), *(gaps + 1), 0)
+        earlier, own = voiced[:first], voiced[first:]
         if len(own) < _SHORTEST:
             return None
         if len(earlier) >= _SHORTEST:

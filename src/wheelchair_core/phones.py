@@ -15,3 +15,13 @@ Spelling = tuple[int, ...]
 def spell(phones: str) -> Spelling:
     """Indices of space-separated phones. Stress digits are dropped."""
     return tuple(PHONE_INDEX[phone.rstrip("012")] for phone in phones.split())
+
+
+def edit_distance(one: Spelling, other: Spelling) -> int:
+    """How many phones must be added, dropped or replaced to turn one into the other."""
+    row = list(range(len(other) + 1))
+    for count, phone in enumerate(one, 1):
+        last, row = row, [count]
+        for at, other_phone in enumerate(other):
+            row.append(min(last[at] + (phone != other_phone), last[at + 1] + 1, row[at] + 1))
+    return row[-1]

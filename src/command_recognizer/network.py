@@ -1,0 +1,67 @@
+"""The neural phone model, run with onnxruntime."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from command_recognizer.utterances import compensated_log_mel, noisy_log_mel
+from wheelchair_core.blocks import Cepstra, Real
+from wheelchair_core.cepstrum import FRAME_RATE, frame_power, speech_level
+from wheelchair_core.hmm import FLOOR
+
+SHIPPED = Path(__file__).with_name("models") / "phones.onnx"
+STRIDE = 4  # input frames for each output frame
+FRAME_S = STRIDE / FRAME_RATE
+
+
+@dataclass(frozen=True, eq=False)
+class Heard:
+    """For each output frame: `chances`, the CTC probability of each phone, in which silence is the
+    blank; `speech`, the probability that any phone is sounding; and `sounds`, the last layer."""
+
+    chances: Real
+    speech: Real
+    sounds: Real
+
+    def span(self) -> tuple[int, int]:
+        """The first frame of speech and the one after the last, or else the whole window."""
+        spoken = self.speech > 0.5
+        return int(spoken.argmax()), len(spoken) - int(spoken[::-1].argmax())
+
+    def is_whole(self) -> bool:
+        """Whether the window ends after the speech: cut short, "leftover" would be "left"."""
+        return bool(self.speech[-2:].mean() < 0.5)
+
+    def split(self, frame: int) -> list["Heard"]:
+        parts = slice(frame), slice(frame, None)
+        return [Heard(self.chances[at], self.speech[at], self.sounds[at]) for at in parts]
+
+
+def network_input(noisy: Real, compensated: Real) -> Real:
+    """(frame, feature) from both log-mel spectra: the noisy one at level 0, and the correction."""
+    level = speech_level(frame_power(noisy))
+    noisy, compensated = (np.maximum(each - level, FLOOR) for each in (noisy, compensated))
+    return np.concatenate([noisy, compensated - noisy], axis=1)[len(noisy) % STRIDE :]
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+    def __call__(self, features: Real) -> Heard:
+        (phones,), (aligned,), (sounds,) = self._session.run(None, {"features": features[None]})
+        odds = np.exp(aligned - aligned.max(axis=1, keepdims=True))
+        return Heard(np.exp(phones, dtype=float), 1 - odds[:, 0] / odds.sum(axis=1), sounds)
+
+    def hear(self, blocks: list[Cepstra]) -> Heard:
+        return self(network_input(noisy_log_mel(blocks), compensated_log_mel(blocks)))
+
+
+@cache
+def load_network() -> Network:
+    return Network(SHIPPED)

@@ -1,0 +1,61 @@
+"""The voice profile: a rider's takes, as audio, so that it outlives any change of model.
+
+Version 1 is a NumPy .npz of plain arrays: `version`; `commands` and `lengths`, one for each take;
+and `samples`, the takes one after another, as 16-bit mono at 16 kHz.
+"""
+
+import io
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from wheelchair_core.blocks import COMMANDS, RATE, Real
+from wheelchair_core.errors import UserError
+
+VERSION = 1
+IGNORE = "ignore"  # in place of a command: a sound that the rider makes without meaning to
+SHORTEST_S, LONGEST_S = 0.1, 2.5
+MOST_TAKES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    command: str
+    audio: Real
+
+
+def encode_profile(takes: Sequence[Take]) -> bytes:
+    file = io.BytesIO()
+    np.savez_compressed(
+        file,
+        version=VERSION,
+        commands=[take.command for take in takes],
+        lengths=[len(take.audio) for take in takes],
+        samples=np.concatenate([32767 * t.audio / np.abs(t.audio).max() for t in takes]).astype(
+            "<i2"
+        ),
+    )
+    return file.getvalue()
+
+
+def read_profile(path: Path) -> list[Take]:
+    damaged = UserError(f"{path}: is no voice profile, or is damaged")
+    try:
+        with np.load(path, allow_pickle=False) as file:
+            if (version := int(file["version"])) > VERSION:
+                raise UserError(f"{path}: its format, {version}, needs a later wheelchair-voice")
+            commands, lengths, samples = file["commands"].tolist(), file["lengths"], file["samples"]
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}") from error
+    except (BadZipFile, EOFError, KeyError, TypeError, ValueError, zlib.error) as error:
+        raise damaged from error
+    whole = 0 < len(commands) == len(lengths) <= MOST_TAKES and lengths.sum() == len(samples)
+    fitting = np.all((lengths >= SHORTEST_S * RATE) & (lengths <= LONGEST_S * RATE))
+    if not (whole and fitting and set(commands) <= {*COMMANDS, IGNORE}):
+        raise damaged
+    audios = np.split(samples / np.float32(32768), np.cumsum(lengths)[:-1])
+    return [Take(*each) for each in zip(commands, audios, strict=True)]

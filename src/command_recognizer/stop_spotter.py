@@ -1,0 +1,64 @@
+"""Listening for "stop" all the time that someone near is speaking, even inside a sentence."""
+
+from collections import deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from command_recognizer.ctc import CtcScorer
+from command_recognizer.network import FRAME_S, Network
+from command_recognizer.settings import RecognizerSettings
+from command_recognizer.utterances import LEAD, rider_score
+from command_recognizer.vocabulary import Word
+from wheelchair_core.blocks import BLOCK_S, STOP, Cepstra, Decision, Talker
+
+# Blocks from one look to the next. The network is most of the chain's work, so it looks often
+# only once a "stop" may have begun.
+_SELDOM, _OFTEN = 6, 2
+_BEGUN = 0.03
+_WINDOW = 30  # blocks
+_SHORTEST_WINDOW = 20
+_TAIL = 8  # blocks after a voice in which its last consonant may still come
+_ENOUGH = 4.0  # strength, summed over those blocks: less is a gust or a clatter
+_SAME_WORD_S = 0.3  # a "stop" that ends this soon after the last is that one again
+
+
+class StopSpotter:
+    """`since_stop` counts the blocks since the last "stop"."""
+
+    def __init__(self, settings: RecognizerSettings, network: Network, words: Sequence[Word]):
+        self._network, self._threshold, self._words = network, settings.stop_confidence, words
+        self._rider_only = settings.stop_from == "rider"
+        self._talkers = {Talker.RIDER} if self._rider_only else {Talker.RIDER, Talker.NEAR}
+        self._scorer = CtcScorer([word.spelling for word in words])
+        self._recent: deque[Cepstra] = deque(maxlen=_WINDOW)
+        self._strengths: deque[float] = deque(maxlen=_WINDOW)
+        self._since_look = self.since_stop = 1000
+        self._begun = False
+
+    def push(self, block: Cepstra) -> Decision | None:
+        self._recent.append(block)
+        self._strengths.append(block.voice.strength * (block.voice.talker in self._talkers))
+        self._since_look += 1
+        self.since_stop += 1
+        strengths = list(self._strengths)
+        due = self._since_look >= (_OFTEN if self._begun else _SELDOM)
+        if not due or (sum(strengths[-_TAIL:]) < _ENOUGH and not self._begun):
+            return None
+        self._since_look = 0
+        length = max(
+            len(strengths) - int(np.argmax(np.array(strengths) > 0)) + LEAD, _SHORTEST_WINDOW
+        )
+        return self._look(list(self._recent)[-length:])
+
+    def _look(self, window: list[Cepstra]) -> Decision | None:
+        endings, under_way = self._scorer.anywhere(self._network.hear(window).chances)
+        self._begun = under_way > _BEGUN and any(list(self._strengths)[-2 * _TAIL :])
+        ago_s = np.arange(len(endings))[::-1] * FRAME_S
+        chances = endings[ago_s < self.since_stop * BLOCK_S - _SAME_WORD_S].sum(axis=0)
+        if chances.max() < self._threshold or (self._rider_only and rider_score(window) <= 0):
+            return None
+        self.since_stop = 0
+        return Decision(
+            STOP, None, self._words[chances.argmax()].text, min(float(chances.max()), 1)
+        )

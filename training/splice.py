@@ -1,0 +1,106 @@
+"""Words pieced together from real speech, for the commands of which there is no real take.
+
+Synthesisers have few voices and no real accents. The pieces have both, and cost nothing to make.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from numpy.random import Generator
+
+from training.alignment import read_alignments
+from training.corpus import Speech
+from training.pronounce import dictionary
+from training.synthesize import ENGLISH, JAPANESE, near_misses
+from wheelchair_core.blocks import RATE, Index, Real
+from wheelchair_core.cepstrum import FRAME, STEP
+from wheelchair_core.kana import japanese_phones, kana_ipa
+from wheelchair_core.phones import PHONES, Spelling, spell
+
+_FADE = 128  # samples
+_FEWEST = 12  # occurrences, for a run of phones to be used as one piece
+_CHOICES = 4  # pieces from which the least hurried is taken
+
+
+class _Pieces:
+    """Every aligned phone in the clips of one kind."""
+
+    def __init__(self, speech: Speech, alignments: Path, kind: str) -> None:
+        self._speech, rows = speech, []
+        for clip, (phones, starts) in enumerate(read_alignments(alignments)):
+            if speech.kinds[clip] == kind:
+                frames = pairwise([*np.flatnonzero(starts), len(phones)])
+                rows += [(phones[start], clip, start, end) for start, end in frames]
+                rows.append((0, clip, len(phones), len(phones)))
+        self._phones, self._clips, self._starts, self._ends = np.transpose(rows)
+        self._text = self._phones.astype(np.uint8).tobytes()
+        self._found: dict[Spelling, Index] = {}
+
+    def find(self, run: Spelling) -> Index:
+        if run not in self._found:
+            matches = re.finditer(re.escape(bytes(run)), self._text)
+            self._found[run] = np.array([match.start() for match in matches], int)
+        return self._found[run]
+
+    def say(self, spelling: Spelling, rng: Generator) -> Real:
+        """From as few pieces as may be, out of neighbouring clips, which one person spoke."""
+        anchor, audio = rng.integers(len(self._phones)), np.zeros(RATE // 10, np.float32)
+        while spelling:
+            lengths = range(min(len(spelling), rng.integers(2, 5)), 0, -1)
+            length = next(n for n in lengths if n == 1 or len(self.find(spelling[:n])) >= _FEWEST)
+            places, spelling = self.find(spelling[:length]), spelling[length:]
+            places = places[np.argsort(np.abs(places - anchor))[:_CHOICES]]
+            frames = (self._ends[places + length - 1] - self._starts[places]).clip(0, 14 * length)
+            before_pause = (self._phones[places + length] == 0) * (-4 if spelling else 8)
+            first = places[np.argmax(frames + before_pause + rng.normal(0, 3, len(places)))]
+            audio = _joined(audio, self._audio(first, first + length - 1))
+        return _joined(audio, np.zeros(RATE // 10, np.float32))
+
+    def _audio(self, first: int, last: int) -> Real:
+        edges = np.array([self._starts[first], self._ends[last]]) * STEP + (FRAME - STEP) // 2
+        part = slice(edges[0] - _FADE // 2, edges[1] + _FADE // 2)
+        return self._speech.audio(self._clips[first], part)
+
+
+def _joined(one: Real, other: Real) -> Real:
+    fade = np.linspace(0, 1, _FADE, dtype=np.float32)
+    overlap = one[-_FADE:] * fade[::-1] + other[:_FADE] * fade
+    return np.concatenate([one[:-_FADE], overlap, other[_FADE:]])
+
+
+def _crossed(words: Sequence[Spelling], rng: Generator) -> Spelling:
+    """The head of one word and the tail of another, so that no part gives the whole away."""
+    head, tail = (words[n] for n in rng.integers(len(words), size=2))
+    return head[: rng.integers(1, len(head) + 1)] + tail[rng.integers(1, len(tail)) :]
+
+
+def splice(speech: Speech, alignments: Path, words: list[str], count: int, folder: Path) -> None:
+    """Save `count` clips, named as `synthesize` names them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    rng = np.random.default_rng(0)
+    sentences, lone, japanese = (
+        _Pieces(speech, alignments, k) for k in ("sentence", "word", "japanese")
+    )
+    words = [word for word in words if 2 <= len(dictionary().get(word, [""])[0].split()) <= 8]
+    commands, misses = (
+        [spell(dictionary()[w][0]) for w in each] for each in (ENGLISH, near_misses(words))
+    )
+    kana = [spell(japanese_phones(kana_ipa(word) or "")) for word in JAPANESE]
+    known = sorted({speech.words[n][0] for n, kind in enumerate(speech.kinds) if kind == "word"})
+    crossed = [_crossed(known, rng) for _ in range(2000)]
+    sources = [
+        (sentences, commands),
+        (sentences, misses),
+        (lone, crossed),
+        (japanese, kana),
+        (sentences, kana),
+    ]
+    for number in range(count):
+        pieces, pool = sources[rng.choice(len(sources), p=(0.38, 0.27, 0.25, 0.06, 0.04))]
+        spelling = pool[rng.integers(len(pool))]
+        name = "-".join([str(number), *(PHONES[phone] for phone in spelling)])
+        soundfile.write(folder / f"{name}.flac", 0.9 * pieces.say(spelling, rng), RATE)
