@@ -56,7 +56,7 @@ class Compensation:
         scores = self._noisy.components(static_features(log_mel - self.level))
         for frame, outputs in zip(scores, log_sum(scores), strict=True):
             self._frames += 1
-            frame += self._forward / self._frames
+            frame += self._forward / self._frames  # equation 18, in place
             self._forward = viterbi_step(self._forward, self._transitions, outputs)
             self._forward -= self._forward.max()  # cancels in equation 17
         scores = scores.reshape(len(scores), -1)
