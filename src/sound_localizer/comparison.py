@@ -10,7 +10,7 @@ from sound_localizer.health import MicrophoneHealth
 from sound_localizer.noise_tracker import NoiseTracker
 from sound_localizer.search import BAND, Match, Search
 from sound_localizer.settings import LocalizerSettings
-from wheelchair_core.blocks import Complex, Localization, Real, Talker, Voice
+from wheelchair_core.blocks import TONE_HZ, Complex, Localization, Real, Talker, Voice
 from wheelchair_core.noise_field import NoiseField
 from wheelchair_core.stft import HERTZ, Analysis, power
 
@@ -24,6 +24,10 @@ _NEAR_BIAS = 0.92  # range is hard to hear, and a missed "stop" is worse than a 
 _RIDER_HOLD = 12  # blocks after the rider's voice in which nobody else draws the beam
 _NOISE_BINS = slice(2, 118, 4)  # within BAND: 300 to 3900 Hz
 _NOISE_RENEWAL = 8  # blocks
+
+# The chair's own tones would pass for the rider. A bin counts only above what one could put there.
+_BINS_FROM_TONE = np.abs(HERTZ[BAND] - TONE_HZ) / HERTZ[1]
+_TONE_LEAKAGE = 10 / _BINS_FROM_TONE[:, None] ** 4
 
 _SILENT = Voice(Talker.NOBODY, 0.0, 0.0)
 
@@ -60,6 +64,8 @@ class ComparingLocalizer:
         energy = np.vecdot(spectra.mT, whitened.mT).real.clip(1e-6)  # (bin, frame)
         whitened *= energy[:, None] ** -0.5
         loud = (1 - _LOUD * channels / energy).clip(0)
+        levels = power(spectra).sum(axis=1)
+        loud *= levels > _TONE_LEAKAGE * levels[_BINS_FROM_TONE < 1].max(axis=0)
         onset = (1 - self._echo / energy).clip(0)
         self._echo = np.maximum(_ECHO_DECAY * self._echo, energy.mean(axis=1, keepdims=True))
 

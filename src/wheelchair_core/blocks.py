@@ -17,6 +17,8 @@ Index = NDArray[np.integer[Any]]
 RATE = 16_000
 BLOCK = 512
 BLOCK_S = BLOCK / RATE
+# Of the chair's own tones. Halfway between two bins, they leak least under the STFT's window.
+TONE_HZ = 96.5 * RATE / BLOCK
 
 STOP, WAKE = "stop", "wake"
 CALMING = (STOP, "slower", "sleep")  # hearing one of these by mistake moves nothing

@@ -4,13 +4,10 @@ from enum import Enum
 
 import numpy as np
 
-from wheelchair_core.blocks import BLOCK, RATE, Real
+from wheelchair_core.blocks import TONE_HZ, Real
 
-# Above the band in which the localiser looks for voices. Inside it, a beep is taken for the rider:
-# it stops the chair as a cry would, and spoils the pause before the next word.
-# Halfway between two bins, a tone leaks least into the others under the STFT's sine window.
-PITCH_HZ = 243.5 * RATE / BLOCK
-_FADE_S = 0.05  # a sharper edge would click, across that band
+PITCH_HZ = TONE_HZ  # which the localiser leaves out
+_FADE_S = 0.05  # a sharper edge would click, and count as a voice
 _GAP_S = 0.07
 
 
