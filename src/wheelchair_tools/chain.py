@@ -1,5 +1,6 @@
 """The four hearing stages, chained without ROS."""
 
+from argparse import Namespace
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from sound_localizer.stage import make_localizer
 from wheelchair_core.blocks import BLOCK_S, Decision, Real
 from wheelchair_core.geometry import load_array
 from wheelchair_core.recording import read_blocks
+from wheelchair_tools.config import load_settings
 
 NodeSettings = Mapping[str, Any]  # each node's settings by its name, from `load_settings`
 
@@ -25,6 +27,12 @@ class Chain:
     def process(self, audio: Real) -> list[Decision]:
         enhanced = self._beamformer.process(audio, self._localizer.process(audio))
         return self._recognizer.process(self._compensator.process(enhanced))
+
+
+def hearing_settings(args: Namespace, method: str | None) -> NodeSettings:
+    """From `--config` and the options that override it."""
+    given = {name: getattr(args, name) for name in ("array", "language", "voice")}
+    return load_settings(args.config, given | {"method": method})
 
 
 def channels(settings: NodeSettings) -> int:

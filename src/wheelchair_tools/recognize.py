@@ -6,13 +6,12 @@ from functools import partial
 
 from wheelchair_core.blocks import Decision
 from wheelchair_core.recording import check_recording
-from wheelchair_tools.chain import channels, decisions
-from wheelchair_tools.config import load_settings
+from wheelchair_tools.chain import channels, decisions, hearing_settings
 from wheelchair_tools.parallel import in_parallel
 
 
 def main(args: Namespace) -> int:
-    settings = load_settings(args.config, {"array": args.array, "method": args.method})
+    settings = hearing_settings(args, args.method)
     microphones = channels(settings)
     for path in args.files:
         check_recording(path, microphones)

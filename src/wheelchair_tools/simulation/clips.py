@@ -2,19 +2,24 @@
 
 from pathlib import Path
 
+import numpy as np
+import soundfile
 import soxr
 
 from wheelchair_core.blocks import RATE, Real
+from wheelchair_core.cepstrum import FRAME, STEP, frame_power, log_mel_frames
 from wheelchair_core.errors import UserError
 from wheelchair_core.recording import open_audio
 
 _SUFFIXES = {".aif", ".aiff", ".flac", ".mp3", ".ogg", ".opus", ".wav"}
+_LONGEST_S = 600  # of a file is read
+_SHORTEST_S = 0.05
 
 
 def find_clips(folder: Path) -> list[Path]:
     """The sound files in and below a folder, without hidden ones."""
     if not folder.is_dir():
-        raise UserError(f"{folder}: no such folder")
+        raise UserError(f"{folder}: {'is no folder' if folder.exists() else 'no such folder'}")
     paths = (path for path in folder.rglob("*") if path.suffix.lower() in _SUFFIXES)
     clips = sorted(path for path in paths if not path.name.startswith("."))
     if not clips:
@@ -22,8 +27,27 @@ def find_clips(folder: Path) -> list[Path]:
     return clips
 
 
+def check_clip(path: Path) -> None:
+    with open_audio(path) as sound:
+        if sound.frames < _SHORTEST_S * sound.samplerate:
+            raise UserError(f"{path}: is shorter than {1000 * _SHORTEST_S:.0f} ms")
+
+
 def read_clip(path: Path) -> Real:
     """A sound file as one channel at the chain's rate."""
     with open_audio(path) as sound:
-        audio = sound.read(dtype="float32", always_2d=True).mean(axis=1)
-        return soxr.resample(audio, sound.samplerate, RATE)
+        try:
+            audio = sound.read(_LONGEST_S * sound.samplerate, "float32", always_2d=True)
+        except soundfile.LibsndfileError as error:
+            raise UserError(f"{path}: the file is damaged: {error.error_string}") from error
+        if not np.isfinite(audio).all() or not audio.any():
+            raise UserError(f"{path}: holds no sound")
+        return soxr.resample(audio.mean(axis=1), sound.samplerate, RATE)
+
+
+def trimmed(clip: Real) -> Real:
+    """Without the quiet before and after the speech."""
+    powers = frame_power(log_mel_frames(clip))
+    background = min(np.percentile(powers, 10), powers.max() / 300)
+    first, last = np.flatnonzero(powers >= max(4 * background, powers.max() / 10_000))[[0, -1]]
+    return clip[first * STEP : last * STEP + FRAME]

@@ -14,7 +14,7 @@ _WAVES = 20
 
 def excerpt(clips: Sequence[Real], length: int, rng: np.random.Generator) -> Real:
     """`length` samples of unit power, from a random place in a random clip, which is looped."""
-    clip = clips[rng.integers(len(clips))]
+    clip = clips[int(rng.integers(len(clips)))]
     start = rng.integers(len(clip))
     audio = clip.take(np.arange(start, start + length), mode="wrap")
     return audio / rms(audio)

@@ -1,0 +1,1 @@
+"""Learning a rider's own words: `enroll`."""

@@ -1,0 +1,1 @@
+"""Scoring the commands that were heard against labels of what was said."""

@@ -1,0 +1,1 @@
+"""Fitting the microphones to a chair: `check` and `calibrate`."""
