@@ -31,11 +31,11 @@ NODE_HEADER = '#!/bin/sh\n"exec" "${0%/*}/../../bin/python" "$0" "$@"\n'
 
 class RosBuildHook(BuildHookInterface):
     def dependencies(self):
-        return [*BUILD_TOOLS, *self._ros_wheels()] if _ros_prefix() else []
+        return [*BUILD_TOOLS, *self._ros_wheels()] if _ros_prefixes() else []
 
     def initialize(self, version, build_data):
         self._scratch = Path(tempfile.mkdtemp())
-        if not (ros := _ros_prefix()):
+        if not (ros := _ros_prefixes()):
             return
         installed = self._scratch / "install"
         for project in CMAKE_PROJECTS:
@@ -59,16 +59,20 @@ class RosBuildHook(BuildHookInterface):
         return [each for each in self.metadata.core.dependencies if each.startswith("ros-")]
 
 
-def _ros_prefix():
-    """Where the ROS wheels put share/, which is not `sys.prefix` in pip's isolated builds."""
-    for wheel in metadata.distributions(name="ros-ament-cmake"):
-        manifest = next(file for file in wheel.files if file.match("ament_cmake/package.xml"))
-        return Path(manifest.locate()).resolve().parents[2]
-    return None
+def _ros_prefixes():
+    """Where the ROS wheels put share/. pip's isolated builds have two such places, neither of them
+    `sys.prefix`: one for the requirements in pyproject.toml, and one for those asked for here."""
+    return [
+        str(Path(file.locate()).resolve().parents[2])
+        for package in ("rosidl_default_generators", "ament_cmake")
+        for wheel in metadata.distributions(name=f"ros_{package}")
+        for file in wheel.files
+        if file.match(f"share/{package}/package.xml")
+    ]
 
 
 def _cmake(project, build, installed, ros):
-    prefixes = f"{installed}{os.pathsep}{ros}"
+    prefixes = os.pathsep.join(dict.fromkeys([str(installed), *ros]))
     environment = os.environ | {"AMENT_PREFIX_PATH": prefixes, "CMAKE_PREFIX_PATH": prefixes}
     if environment.pop("ROS_DISTRO", None):  # a sourced ROS must not mix with the wheels
         for name in ("LD_LIBRARY_PATH", "_ROS_WHEELS_BOOTSTRAP_COMPLETE"):
