@@ -211,7 +211,7 @@ class Rig(ExitStack):
 
     def get_moving(self):
         """Say "forward", and again if need be, as a rider would."""
-        for _ in range(4):
+        for _ in range(10):
             self.microphone.say("forward")
             with suppress(TimeoutError):
                 return wait_for(self.moving, 3, "")

@@ -63,7 +63,7 @@ class Guard:
         self._holds: set[Hold] = set()
         self._heard_at = self._enabled_at = self._active_at = -inf
         self._trouble_at = self._stepped_at = now
-        self.stopped_by = ""
+        self.stopped_by = self._trouble_was = ""
         self.awake = False
         self.faults = 0  # how often hearing failed, or this process stalled
         self._watch(now)
@@ -153,7 +153,7 @@ class Guard:
             return
         heard_whole = 0 <= decision.duration_s <= now - self._trouble_at - SETTLE_S
         if self._holds or not heard_whole:
-            self._stop(f'"{decision.command}" came too soon after a halt')
+            self._stop(f'"{decision.command}" came too soon after a halt: {self._trouble_was}')
         elif decision.command == WAKE:
             self.stopped_by, self.awake, self._active_at = "", True, now
         elif self.awake:
@@ -181,7 +181,7 @@ class Guard:
         self._trouble(reason, now)
 
     def _trouble(self, reason: str, now: float) -> None:
-        self._trouble_at = now
+        self._trouble_at, self._trouble_was = now, reason
         if self.doing:
             self._stop(reason)
 

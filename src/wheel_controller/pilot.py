@@ -45,7 +45,9 @@ class Pilot:
 
     @property
     def pace(self) -> str:
-        return "step mode" if self._stepping else f"{self._pace:g} m/s"
+        """The speed of the present move, or else of the next "forward"."""
+        speed = abs(self._linear_target()) or self._pace
+        return "step mode" if self._stepping else f"{speed:g} m/s"
 
     def configure(self, settings: DriveSettings) -> None:
         """Brake, and take these settings. A rider who has slowed down keeps their pace."""

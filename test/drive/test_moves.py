@@ -78,6 +78,7 @@ def test_backward_is_slow_short_and_not_renewed():
     seat.say("backward", "faster", then=2)
     seat.say("backward", then=0.8)
     assert seat.velocity.linear == min(seat.trace).linear == -0.2
+    assert seat.guard.state == "moving backward (0.2 m/s)"
     seat.run(0.16)
     assert seat.velocity.linear > -0.2
     seat.run(0.3)

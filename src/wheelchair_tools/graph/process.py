@@ -1,5 +1,6 @@
 """The life of a process that runs one node, or all the hearing nodes."""
 
+import ctypes
 import gc
 import os
 import sys
@@ -15,6 +16,8 @@ from wheelchair_core.errors import UserError
 from wheelchair_core.ros.dispatch import Dispatcher
 from wheelchair_core.ros.names import HEARING, HEARING_NODES, NODES, REFUSED
 from wheelchair_tools.graph.signals import catch_signals
+
+_MCL_CURRENT, _MCL_ONFAULT = 1, 4
 
 
 def main(executable: str) -> int:
@@ -47,5 +50,8 @@ def _run(names: Sequence[str]) -> None:
             nodes.append(stack.enter_context(closing(import_module(f"{package}.node").Node())))
         dispatcher = Dispatcher(nodes)
         gc.freeze()  # so that no collection pauses to walk the libraries and models
+        # Nor may a block wait for code to be read back from the disk. Without the right to lock so
+        # much memory, which the systemd unit gives, this does nothing.
+        ctypes.CDLL(None).mlockall(_MCL_CURRENT | _MCL_ONFAULT)
         while not (signals or os.getppid() != parent or any(node.finished for node in nodes)):
             dispatcher.spin_once(min(node.poll() for node in nodes))
