@@ -77,7 +77,9 @@ def check_recording(path: Path, channels: int) -> float:
     """The length in seconds of a recording or bag from an array of so many microphones."""
     if is_bag(path):
         rate, pieces = _bag_audio(path, channels)
-        return sum(map(len, pieces)) / rate
+        if not (samples := sum(map(len, pieces))):
+            raise UserError(f"{path}: the bag holds no audio")
+        return samples / rate
     with open_audio(path) as sound:
         _check_channels(path, sound.channels, channels)
         return float(sound.frames / sound.samplerate)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer, WriterError
 
-from wheelchair_core.bag import AUDIO, INFO, message_types
+from wheelchair_core.bag import AUDIO, INFO, check_sqlite_path, message_types
 from wheelchair_core.blocks import BLOCK, Real
 from wheelchair_core.errors import UserError
 from wheelchair_core.pcm import PcmLayout
@@ -17,6 +17,8 @@ _START_NS = 10**18  # not zero, which in ROS means that there is no time yet
 
 def new_bag(path: Path, storage: str) -> Writer:
     """A writer, not yet open, for the storage "mcap" or "sqlite3"."""
+    if storage == "sqlite3":
+        check_sqlite_path(path)
     try:
         # Version 8 is the newest that every release since Jazzy reads.
         return Writer(path, version=8, storage_plugin=StoragePlugin[storage.upper()])

@@ -45,10 +45,10 @@ def test_a_bag_reads_the_same_as_a_folder_as_a_file_and_without_its_metadata(tmp
     np.testing.assert_array_equal(read(bag), ROOM)
     assert check_recording(bag, 8) == 0.64
     (bag / "metadata.yaml").unlink()
-    for path in (bag, *bag.iterdir()):
-        np.testing.assert_array_equal(read(path), ROOM)
     with pytest.raises(UserError, match="never overwritten"):
         write_bag(bag, ROOM, storage)
+    for path in (bag, *bag.iterdir()):
+        np.testing.assert_array_equal(read(path), ROOM)
 
 
 def test_a_split_bag_is_read_in_order_and_lost_audio_keeps_its_time(tmp_path):
@@ -88,6 +88,26 @@ def test_a_cut_off_bag_is_refused(tmp_path, storage, share):
     file.write_bytes(file.read_bytes()[: int(share * file.stat().st_size)])
     with pytest.raises(UserError, match="damaged or cut off"):
         check_recording(bag, 8)
+
+
+def test_a_path_that_sqlite_would_misread_is_refused_by_cause(tmp_path):
+    write_bag(bag := tmp_path / "ride", ROOM, "sqlite3")
+    with pytest.raises(UserError, match="cannot hold #"):
+        read(bag.rename(tmp_path / "ride #1"))
+
+
+@pytest.mark.parametrize("storage", ["mcap", "sqlite3"])
+def test_a_bag_with_damage_anywhere_is_read_or_refused(tmp_path, storage):
+    write_bag(bag := tmp_path / "bag", ROOM[:1024], storage)
+    (file,) = bag.glob("bag.*")
+    whole, refused = file.read_bytes(), 0
+    for start in range(0, len(whole), len(whole) // 60):
+        file.write_bytes(whole[:start] + b"\xff" * 40 + whole[start + 40 :])
+        try:
+            assert check_recording(bag, 8) > 0
+        except UserError:
+            refused += 1
+    assert refused
 
 
 def test_a_recorder_that_is_killed_leaves_its_bag_and_goes_on_in_another(tmp_path):

@@ -59,7 +59,7 @@ def heard(beats):
 def test_the_graph_hears_every_block_of_a_recording_just_as_recognize_does(
     scene, tmp_path, method, layout, storage
 ):
-    blocks, source, ride = list(read_blocks(scene, 8)), scene, tmp_path / "our ride"
+    blocks, source, ride = list(read_blocks(scene, 8)), scene, tmp_path / """a:=1, "é" $(x) \\'"""
     if storage:
         write_bag(source := tmp_path / "bag", np.concatenate(blocks), storage)
     with Rig([], ["awake: true", "publish_tf: false"], start=False) as rig:
@@ -205,6 +205,7 @@ def inputs(tmp_path_factory):
         ("--input topic:/mic --array respeaker --cmd-vel twist", "cannot tell the rider"),
         ("--part drive --port /dev/null --protocol sabertooth", "fit-wheels"),
         ("--input good.wav --record good.wav/ride", "cannot record"),
+        ("--input good.wav --record ride#1", "cannot hold #"),
         ("--input .", "no bag"),
         ("--part drive --config state.yaml", "state_dir"),
     ],

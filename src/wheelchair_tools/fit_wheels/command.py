@@ -34,8 +34,8 @@ def main(args: argparse.Namespace) -> int:
     raw = unfitted(settings)
     connect(raw).leave(time.sleep)
     fitted = Procedure(partial(_drive, raw), _ask).fit(settings)
-    _save(config, {"port": settings.port, "protocol": settings.protocol} | fitted)
     print(*(f"{name}: {value}" for name, value in fitted.items()), sep="\n")
+    _save(config, {"port": settings.port, "protocol": settings.protocol} | fitted)
     print(f"Saved in {args.config}. Give it to `run` with --config, or to the launch file.")
     return 0
 

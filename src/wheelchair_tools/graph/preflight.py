@@ -43,7 +43,10 @@ def check_output(settings: Mapping[str, Any], use_sim_time: bool) -> None:
 
 
 def check_recorder(recorder: RecorderSettings) -> None:
-    nearest = next(folder for folder in recorder.free_folder().parents if folder.exists())
+    from wheelchair_tools.bags import new_bag  # here, because rosbags is slow to load
+
+    bag = new_bag(recorder.free_folder(), "sqlite3")
+    nearest = next(folder for folder in bag.path.parents if folder.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise UserError(f"cannot record to {recorder.record}: {nearest} is no writable folder")
 
