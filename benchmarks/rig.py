@@ -36,6 +36,8 @@ from wheelchair_tools.graph.network import own_domain, with_network
 COMMAND = str(Path(sys.executable).with_name("wheelchair-voice"))
 CHANNELS = 8
 LINES = [("rider", word) for word in ("forward", "left", "stop", "shout", "hello")]
+# For tests that are not about time, and cannot say a word again if a busy machine voids it.
+PATIENT = ("awake: true", "hearing_timeout_s: 0.5", "max_delay_s: 0.5")
 READY_S = 0.7  # after a fault has cleared, before a word can count
 _QUIET_BLOCKS, _LINE_BLOCKS, _CLIP_BLOCKS = 128, 64, 40
 

@@ -10,7 +10,9 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
+import numpy as np
 import pytest
+import soundfile
 
 from benchmarks.rig import command
 from wheelchair_core.errors import UserError
@@ -50,6 +52,14 @@ def test_the_launch_file_starts_six_nodes_on_this_host_and_respawns_them(launch)
         assert node.respawn and node.on_exit(SimpleNamespace(returncode=-9), running) is None
         with pytest.raises(UserError):
             node.on_exit(SimpleNamespace(returncode=REFUSED), running)
+
+
+def test_a_node_that_fails_ends_a_recording_but_never_a_ride(launch, tmp_path):
+    soundfile.write(recording := tmp_path / "room.wav", np.zeros((512, 8)), 16_000)
+    failure = SimpleNamespace(returncode=1), SimpleNamespace(is_shutdown=False)
+    assert launch()[2].on_exit(*failure) is None
+    with pytest.raises(UserError, match="beamformer failed"):
+        launch(input=str(recording))[2].on_exit(*failure)
 
 
 def test_the_launch_file_opens_the_network_and_allows_simulated_time_only_when_told(launch):

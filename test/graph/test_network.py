@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from benchmarks.faults import judge
-from benchmarks.rig import Rig, wait_for
+from benchmarks.rig import PATIENT, Rig, wait_for
 from wheelchair_core.ros.names import NODES
 from wheelchair_tools.demo_scene import Line, write_scene
 from wheelchair_tools.graph.network import own_domain
@@ -43,7 +43,7 @@ def test_only_an_open_drive_hears_another_computer_and_it_stops_when_the_link_is
     two_computers, tmp_path
 ):
     write_scene(scene := tmp_path / "scene.wav", [Line(2.0, "rider", "forward")], 6.0)
-    with Rig(["whill"], start=False) as rig:
+    with Rig(["whill"], PATIENT, start=False) as rig:
 
         def start(name, *arguments):
             peers = {"ROS_STATIC_PEERS": ";".join(ADDRESSES.values())}

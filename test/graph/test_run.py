@@ -17,7 +17,7 @@ from rosbags.rosbag2 import Reader
 from rosgraph_msgs.msg import Clock
 from wheelchair_voice.msg import Hearing
 
-from benchmarks.rig import Rig, command, wait_for
+from benchmarks.rig import PATIENT, Rig, command, wait_for
 from wheel_controller.motion import STILL
 from wheelchair_core.blocks import BLOCK_S, COMMANDS
 from wheelchair_core.recording import read_blocks
@@ -62,7 +62,7 @@ def test_the_graph_hears_every_block_of_a_recording_just_as_recognize_does(
     blocks, source, ride = list(read_blocks(scene, 8)), scene, tmp_path / """a:=1, "é" $(x) \\'"""
     if storage:
         write_bag(source := tmp_path / "bag", np.concatenate(blocks), storage)
-    with Rig([], ["awake: true", "publish_tf: false"], start=False) as rig:
+    with Rig([], [*PATIENT, "publish_tf: false"], start=False) as rig:
         beats, twists = rig.listen(Hearing, "hearing"), rig.listen(Twist, "cmd_vel")
         options = "--method", method, "--layout", layout, "--cmd-vel", "twist", "--bench-test"
         run = rig.run("--input", source, "--record", ride, *options)
@@ -79,7 +79,7 @@ def test_the_graph_hears_every_block_of_a_recording_just_as_recognize_does(
 def test_a_bag_that_is_played_into_the_graph_drives_on_simulated_time(scene, tmp_path):
     """Sends what `ros2 bag play --clock` does: the stored bytes, and their time on /clock."""
     write_bag(bag := tmp_path / "bag", np.concatenate(list(read_blocks(scene, 8))))
-    with Rig(["roboteq"], start=False) as rig, Reader(bag) as reader:
+    with Rig(["roboteq"], PATIENT, start=False) as rig, Reader(bag) as reader:
         beats = rig.listen(Hearing, "hearing")
         audio = rig.node.create_publisher(AudioDataStamped, "audio", 10)
         clock = rig.node.create_publisher(Clock, "/clock", 1)
@@ -105,14 +105,15 @@ def test_a_recording_drives_the_wheels_until_the_recogniser_is_killed(tmp_path):
         Line(7.5, "rider", "forward"),
     ]
     write_scene(scene := tmp_path / "scene.wav", script, 11.0)
-    with Rig(["sabertooth"], start=False) as rig:
+    with Rig(["sabertooth"], PATIENT, start=False) as rig:
         run = rig.run("--input", scene, *rig.port_arguments("sabertooth"))
         wait_for(rig.moving, 40, "forward")
         rig.await_still(4)
         assert "told to" in rig.text("sabertooth")
         wait_for(rig.moving, 8, "forward again")
         rig.processes("command_recognizer")[0].kill()
-        rig.await_still(1)
+        rig.await_still()
+        assert "nothing is being heard" in rig.log.rpartition("moving")[2]
         changes = len(history := rig.chairs["sabertooth"].history)
         assert run.wait(30) == 0
     assert len(history) == changes

@@ -54,10 +54,12 @@ class NodeDescription:
     name: str
     ros_arguments: list[str]
     plays_recording: bool
+    hears_recording: bool
 
     def ends_graph(self, status: int) -> bool:
-        # Starting a recording again would give its commands again.
-        return self.plays_recording or status == REFUSED
+        # Starting a recording again would give its commands again. And a recording would
+        # wait for ever on a node that keeps failing.
+        return self.plays_recording or status == REFUSED or (self.hears_recording and status > 0)
 
 
 def describe(
@@ -91,6 +93,7 @@ def describe(
             executable,
             _ros_arguments(members, options.use_sim_time),
             plays_recording=DRIVER in members and driver.recording is not None,
+            hears_recording=DRIVER in nodes and driver.recording is not None,
         )
         for executable, members in processes.items()
     ]

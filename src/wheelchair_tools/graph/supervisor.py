@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 
+from wheelchair_core.ros.names import REFUSED
 from wheelchair_tools.graph.description import RESPAWN_DELAY_S, NodeDescription
 from wheelchair_tools.graph.installation import find_nodes
 from wheelchair_tools.graph.network import with_network
@@ -36,7 +37,7 @@ def supervise(
                         command = [str(folder / node.name), "--ros-args", *node.ros_arguments]
                         running[node.name] = subprocess.Popen(command, env=environment)
                 elif (status := running[node.name].poll()) is not None and not signals:
-                    if status < 0 or not node.ends_graph(status):
+                    if status not in (0, REFUSED) or not node.ends_graph(status):
                         print(f"{node.name}: {_fate(status)}", file=sys.stderr)
                     if node.ends_graph(status):
                         return int(status != 0)
