@@ -26,7 +26,7 @@
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
-  <!-- rosdep has no keys for pyroomacoustics, rosbags and soxr: see docs/ros.md. -->
+  <!-- docs/ros.md lists what must come from pip besides. -->
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-onnxruntime-pip</exec_depend>
