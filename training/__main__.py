@@ -21,7 +21,7 @@ from wheelchair_core.hmm import load_hmm
 from wheelchair_tools.simulation.clips import find_clips, read_clip
 
 _ROOMS = 240
-_SPLICED = 12_000
+_SPLICED = 14_000
 _TALKERS = 300  # sentences from which babble is made
 
 
@@ -34,8 +34,8 @@ def _arguments() -> argparse.Namespace:
     folder("--noise", help="a folder for each kind of noise")
     folder("--voices", help="`voices` of the npm package kokoro-js")
     folder("--work", help="for intermediate files, and for hmm.npz, rivals.npz and phones.onnx")
-    parser.add_argument("--clips", type=int, default=8000, help="words to synthesise")
-    parser.add_argument("--steps", type=int, default=12000, help="steps of neural training")
+    parser.add_argument("--clips", type=int, default=2800, help="words to synthesise")
+    parser.add_argument("--steps", type=int, default=5700, help="steps of neural training")
     return parser.parse_args()
 
 
@@ -86,12 +86,12 @@ def main() -> None:
         train_hmm(speech, rooms, hmm)
     if not alignments.exists():
         align_corpus(speech, load_hmm(hmm), alignments)
-    list_rivals(speech, work / "rivals.npz")
     if not more_alignments.exists():
         splice(speech, alignments, _words(given), _SPLICED, spliced)
         corpus.store(corpus.made(spliced, "spliced"), spliced)
         align_corpus(corpus.Speech(spliced), load_hmm(hmm), more_alignments)
     speech = corpus.Speech(work / "speech", spliced)
+    list_rivals(speech, work / "rivals.npz")
     examples = Examples(speech, [alignments, more_alignments], rooms, load_hmm(hmm))
     fine_tune(examples, given.steps, work / "encoder.pt")
     export(work / "encoder.pt", work / "phones.onnx")

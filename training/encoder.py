@@ -14,6 +14,7 @@ from wheelchair_core.phones import PHONES
 
 _WIDTH, _HEADS, _LAYERS = 512, 8, 6
 _KEPT_LAYERS = 2  # as Whisper left them; the others learn, and run at half the frame rate
+_SOUND_LAYERS = 4  # later ones keep little but the phone, and earlier ones too much of the noise
 _POSITIONS = 200  # 4 s
 
 _WHISPER_NAMES = {
@@ -43,7 +44,7 @@ class _Layer(nn.Module):
 
 class Encoder(nn.Module):
     """From `network_input` (batch, frame, feature) to CTC log probabilities, logits of each frame's
-    aligned phone, which speed up training, and the last layer's output, for enrolled sounds."""
+    aligned phone, which speed up training, and a middle layer's output, for enrolled sounds."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -72,11 +73,13 @@ class Encoder(nn.Module):
         pairs = functional.layer_norm(x, [_WIDTH]).reshape(batch, -1, 2 * _WIDTH) / 4
         detail = torch.cat([pairs, features.reshape(batch, -1, STRIDE * 2 * BANDS)], dim=2)
         x = (x[:, ::2] + x[:, 1::2]) / 2 + self.merge(detail)
-        for layer in self.layers[_KEPT_LAYERS:]:
+        for layer in self.layers[_KEPT_LAYERS:_SOUND_LAYERS]:
             x = layer(x)
-        x = self.norm(x)
-        ctc, aligned = self.heads(x).split(len(PHONES), dim=2)
-        return ctc.log_softmax(2), aligned, x
+        sounds = x
+        for layer in self.layers[_SOUND_LAYERS:]:
+            x = layer(x)
+        ctc, aligned = self.heads(self.norm(x)).split(len(PHONES), dim=2)
+        return ctc.log_softmax(2), aligned, sounds
 
 
 def _neighbours(x: Tensor, stride: int) -> Tensor:

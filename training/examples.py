@@ -26,8 +26,8 @@ from wheelchair_tools.simulation.room import rms
 
 # Real single words come from a list of nine. Words cut out of sentences keep the model from
 # concluding that a lone word in a real voice must be one of those.
-_SHARES = {"word": 0.13, "japanese": 0.06, "cut": 0.23, "sentence": 0.29}
-_SHARES |= {"synthetic": 0.12, "spliced": 0.17}
+SHARES = {"word": 0.13, "japanese": 0.06, "cut": 0.21, "sentence": 0.25}
+SHARES |= {"synthetic": 0.12, "spliced": 0.23}
 _NOISE_ONLY, _SLOW = 0.025, 0.06  # shares of all windows
 _NOISE_FRAMES = 40  # before the window, for the compensation
 _IMPULSE = np.ones(1, np.float32)
@@ -51,7 +51,7 @@ class Examples:
         self._phones, self._starts = zip(*read_alignments(*alignments), strict=True)
         kinds, lengths = np.array(speech.kinds), np.array([*map(len, self._phones)])
         self._spans, self._odds = {}, {}
-        for kind in _SHARES.keys() - {"cut"}:
+        for kind in SHARES.keys() - {"cut"}:
             clips = np.flatnonzero(kinds == kind)
             self._spans[kind] = np.column_stack([clips, 0 * clips, lengths[clips]])
             self._odds[kind] = np.cumsum(lengths[clips] if kind == "sentence" else clips >= 0)
@@ -77,7 +77,7 @@ class Examples:
 
     def draw(self, frames: int, compensate: bool, rng: Generator) -> Example:
         """A window of so many frames. Without `compensate`, the compensation is left out."""
-        kind = rng.choice(list(_SHARES), p=list(_SHARES.values()))
+        kind = rng.choice(list(SHARES), p=list(SHARES.values()))
         odds = self._odds[kind]
         clip, start, end = self._spans[kind][np.searchsorted(odds, rng.uniform(0, odds[-1]))]
         if kind == "sentence":

@@ -15,7 +15,7 @@ from numpy.random import Generator
 from training.alignment import read_alignments
 from training.corpus import Speech
 from training.pronounce import dictionary
-from training.synthesize import ENGLISH, JAPANESE, near_misses
+from training.synthesize import ENGLISH, JAPANESE, minimal_pairs, near_misses
 from wheelchair_core.blocks import RATE, Index, Real
 from wheelchair_core.cepstrum import FRAME, STEP
 from wheelchair_core.kana import japanese_phones, kana_ipa
@@ -23,6 +23,7 @@ from wheelchair_core.phones import PHONES, Spelling, spell
 
 _FADE = 128  # samples
 _FEWEST = 12  # occurrences, for a run of phones to be used as one piece
+_ONSETS = ("B", "B", "D", "F", "G", "K", "P", "T", "S", "AH")
 _CHOICES = 4  # pieces from which the least hurried is taken
 
 
@@ -78,6 +79,25 @@ def _crossed(words: Sequence[Spelling], rng: Generator) -> Spelling:
     return head[: rng.integers(1, len(head) + 1)] + tail[rng.integers(1, len(tail)) :]
 
 
+def _edited(words: Sequence[Spelling], phones: Sequence[int], rng: Generator) -> list[Spelling]:
+    """Words cut short, or with one phone more or one replaced: "four", "bright", "lift"."""
+    edited = []
+    for word in (words[n] for n in rng.integers(len(words), size=4000)):
+        at, new = rng.integers(len(word)), (int(rng.choice(phones)),)
+        onset = spell(rng.choice([p for p in _ONSETS if spell(p)[0] in phones]))
+        short = word[: rng.integers(2, max(len(word), 3))]
+        ways = (
+            short,
+            short,
+            onset + word,
+            onset + word,
+            word + new,
+            word[:at] + new + word[at + 1 :],
+        )
+        edited.append(ways[rng.integers(len(ways))])
+    return edited
+
+
 def splice(speech: Speech, alignments: Path, words: list[str], count: int, folder: Path) -> None:
     """Save `count` clips, named as `synthesize` names them."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -86,21 +106,27 @@ def splice(speech: Speech, alignments: Path, words: list[str], count: int, folde
         _Pieces(speech, alignments, k) for k in ("sentence", "word", "japanese")
     )
     words = [word for word in words if 2 <= len(dictionary().get(word, [""])[0].split()) <= 8]
-    commands, misses = (
-        [spell(dictionary()[w][0]) for w in each] for each in (ENGLISH, near_misses(words))
+    commands, misses, pairs = (
+        [spell(dictionary()[w][0]) for w in each]
+        for each in (ENGLISH, near_misses(words), minimal_pairs(words))
     )
     kana = [spell(japanese_phones(kana_ipa(word) or "")) for word in JAPANESE]
     known = sorted({speech.words[n][0] for n, kind in enumerate(speech.kinds) if kind == "word"})
     crossed = [_crossed(known, rng) for _ in range(2000)]
+    drilled = [word for word in known if word in commands]
+    heard = sorted({phone for word in known for phone in word})
     sources = [
-        (sentences, commands),
-        (sentences, misses),
-        (lone, crossed),
-        (japanese, kana),
-        (sentences, kana),
+        (sentences, commands, 0.19),
+        (sentences, misses, 0.13),
+        (sentences, pairs, 0.2),
+        (sentences, _edited(commands + kana[:4], range(1, len(PHONES)), rng), 0.15),
+        (lone, crossed, 0.12),
+        (lone, _edited(drilled, heard, rng), 0.14),
+        (japanese, kana, 0.04),
+        (sentences, kana, 0.03),
     ]
     for number in range(count):
-        pieces, pool = sources[rng.choice(len(sources), p=(0.38, 0.27, 0.25, 0.06, 0.04))]
+        pieces, pool, _ = sources[rng.choice(len(sources), p=[share for *_, share in sources])]
         spelling = pool[rng.integers(len(pool))]
         name = "-".join([str(number), *(PHONES[phone] for phone in spelling)])
         soundfile.write(folder / f"{name}.flac", 0.9 * pieces.say(spelling, rng), RATE)

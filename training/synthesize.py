@@ -21,6 +21,9 @@ ENGLISH = (
 JAPANESE = ("まえ", "うしろ", "ひだり", "みぎ", "ていし", "とまれ", "すとっぷ", "くるまいす")
 JAPANESE += ("はやく", "ゆっくり", "おやすみ")
 _NEAR_MISSES_EACH = 60
+# Of commands, near misses, other words, Japanese commands, other Japanese, and minimal pairs.
+_KOKORO_SHARES = (0.25, 0.22, 0.23, 0.09, 0.07, 0.14)
+_PIPER_SHARES = (0.04, 0.16, 0.45, 0, 0, 0.35)
 
 
 def near_misses(words: list[str]) -> list[str]:
@@ -34,6 +37,22 @@ def near_misses(words: list[str]) -> list[str]:
     return misses
 
 
+def minimal_pairs(words: list[str]) -> list[str]:
+    """The short move words, and those of `words` that are one phone away from them.
+
+    Having heard a thousand takes of "right", the network otherwise hears it in "bright" too. A
+    phone before the whole word is the easiest to miss, so such words count most.
+    """
+    pairs = []
+    for target in ("left", "right", "back"):
+        wanted = spell(dictionary()[target][0])
+        spelt = {spell(dictionary()[word][0]): word for word in words}
+        close = [each for each in spelt if edit_distance(each, wanted) == 1]
+        pairs += [target] * 4 + [spelt[each] for each in close if target != "back"]
+        pairs += [spelt[each] for each in close if each[1:] == wanted] * 5
+    return pairs + ["lift", "ride", "four"] * 5
+
+
 def synthesize(
     numbers: Iterable[int], words: list[str], kana: list[str], voices: Path, folder: Path
 ) -> None:
@@ -43,11 +62,11 @@ def synthesize(
     kokoro, pipers = Kokoro(voices), [Piper(name) for name in Piper.NAMES]
     words = sorted({w for w in words if 2 <= len(dictionary().get(w, [""])[0].split()) <= 8})
     kana = [word for word in kana if kana_ipa(word)]
-    pools = (ENGLISH, near_misses(words), words, JAPANESE, kana)
+    pools = (ENGLISH, near_misses(words), words, JAPANESE, kana, minimal_pairs(words))
     for number in (number for number in numbers if number not in done):
         rng = np.random.default_rng(number)
         by_piper = number % 5 < 2
-        shares = (0.06, 0.24, 0.7, 0, 0) if by_piper else (0.34, 0.24, 0.21, 0.13, 0.08)
+        shares = _PIPER_SHARES if by_piper else _KOKORO_SHARES
         pool = pools[rng.choice(len(pools), p=shares)]
         word = pool[rng.integers(len(pool))]
         names = list(kokoro.voices)
