@@ -11,9 +11,10 @@ from command_recognizer.rivals import Rivals
 from command_recognizer.vocabulary import Word
 from wheelchair_core.blocks import WAKE
 
-_PRIOR = 0.02  # of a command of three phones, against all the rivals together
-_PER_PHONE = 2.0  # a longer word fits less exactly, and far less often by chance
-_LONGEST = 7  # phones, beyond which that stops counting
+_PRIOR = 0.01  # of a command, against all the rivals together
+# The network already expects a word that filled much of its training. This share halves the prior.
+_DRILLED = 3e-4
+_PER_PHONE = 1.6  # from three phones to seven: a longer word has fewer near neighbours
 _UNLISTED = 1e-5  # weight of the best path, which stands for every word that is no rival
 _ROOM = 5  # frames that the shortest word needs
 
@@ -30,9 +31,12 @@ class WordMatcher:
         self._words = words
         self._commands = np.array([word.command for word in words])
         self._scorer = CtcScorer([word.spelling for word in words])
-        self._rivals = Rivals({word.spelling for word in words})
-        lengths = np.array([len(word.spelling) for word in words]).clip(max=_LONGEST)
-        self._priors = _PRIOR * _PER_PHONE ** (lengths - 3.0)
+        self._rivals = Rivals([word.spelling for word in words])
+        drilled = [
+            self._rivals.drilled[[w.text == word.text for w in words]].max() for word in words
+        ]
+        lengths = np.array([len(word.spelling) for word in words]).clip(3, 7)
+        self._priors = _PRIOR * _PER_PHONE ** (lengths - 3) / (1 + np.array(drilled) / _DRILLED)
 
     def match(self, heard: Heard) -> Guess:
         """The likeliest word, and the probability of its command against every other word."""

@@ -15,12 +15,13 @@ from wheelchair_core.hmm import FLOOR
 SHIPPED = Path(__file__).with_name("models") / "phones.onnx"
 STRIDE = 4  # input frames for each output frame
 FRAME_S = STRIDE / FRAME_RATE
+_QUIET_FRAMES = 3  # after a whole word
 
 
 @dataclass(frozen=True, eq=False)
 class Heard:
     """For each output frame: `chances`, the CTC probability of each phone, in which silence is the
-    blank; `speech`, the probability that any phone is sounding; and `sounds`, the last layer."""
+    blank; `speech`, the probability that any phone is sounding; and `sounds`, a middle layer."""
 
     chances: Real
     speech: Real
@@ -33,7 +34,7 @@ class Heard:
 
     def is_whole(self) -> bool:
         """Whether the window ends after the speech: cut short, "leftover" would be "left"."""
-        return bool(self.speech[-2:].mean() < 0.5)
+        return bool(self.speech[-_QUIET_FRAMES:].max() < 0.5)
 
     def split(self, frame: int) -> list["Heard"]:
         parts = slice(frame), slice(frame, None)

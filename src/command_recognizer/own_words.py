@@ -1,4 +1,4 @@
-"""A rider's own sounds, matched by time-warping the network's last layer against their takes."""
+"""A rider's own sounds, matched by time-warping a layer of the network against their takes."""
 
 from collections.abc import Sequence
 
@@ -15,10 +15,10 @@ _PLACES = ((30, 0.0), (14, 0.1), (8, 0.3))
 _ECHO_S = 0.4
 _MARGIN = 7 * STRIDE * STEP  # samples of quiet around a take
 _NEAREST = 3  # templates of a command, whose distances are averaged
-_LIMIT = 0.31  # the distance at which a move has a confidence of one half
-_CALMING_LIMIT = 0.37
+_LIMIT = 0.45  # the distance at which a move has a confidence of one half
+_CALMING_LIMIT = 0.52
 _LEAD = 0.03  # by which a move must be nearer than every other sound
-_SLOPE = 0.02  # distance, per unit of log odds
+_SLOPE = 0.025  # distance, per unit of log odds
 
 
 def in_place(audio: Real, snr_db: float, echo: float, rng: np.random.Generator) -> Real:
@@ -44,9 +44,10 @@ class OwnWords:
             [self.commands.index(take.command) for take in takes], len(_PLACES)
         )
         self._takes = np.arange(len(takes)).repeat(len(_PLACES))
-        self._usual = np.concatenate(spoken).mean(axis=0)
+        frames = np.concatenate(spoken)
+        self._usual, self._spread = frames.mean(axis=0), frames.std(axis=0)
         self._lengths = np.array([len(each) for each in spoken])
-        self._frames = self._unit(np.concatenate(spoken))
+        self._frames = self._unit(frames)
         starts = np.cumsum(self._lengths) - self._lengths
         self._layout = starts[:, None] + np.minimum(
             np.arange(self._lengths.max()), self._lengths[:, None] - 1
@@ -74,7 +75,7 @@ class OwnWords:
         )
 
     def _unit(self, sounds: Real) -> Real:
-        sounds = sounds - self._usual
+        sounds = (sounds - self._usual) / self._spread
         return sounds / np.linalg.norm(sounds, axis=1, keepdims=True)
 
 

@@ -1,6 +1,7 @@
 """How a word that a user typed is pronounced: English spelling, kana, or phones."""
 
 import re
+import unicodedata
 from functools import cache
 from importlib.resources import files
 from itertools import islice, product
@@ -15,11 +16,12 @@ _MOST_WAYS = 8  # of saying one phrase
 
 def pronounce(entry: str) -> tuple[str, list[Spelling]]:
     """The text of a word or phrase, and its spellings. `text /PHONES/` gives the phones."""
+    entry = unicodedata.normalize("NFKC", entry)  # a Japanese keyboard types wide letters
     if given := re.fullmatch(r"([^/]*)/([^/]+)/\s*", entry):
         phones = given[2].upper()
         reject_unknown((phone.rstrip("012") for phone in phones.split()), PHONES[1:], "phone")
         return given[1].strip() or entry.strip(), [spell(phones)]
-    words = re.findall(r"[^\s,.!?、。！？-]+", entry.lower().replace("’", "'"))
+    words = re.findall(r"[^\s,.!?、。-]+", entry.lower().replace("’", "'"))
     ways = product(*map(_ways, words))
     return entry.strip(), [spell(" ".join(way)) for way in islice(ways, _MOST_WAYS)]
 

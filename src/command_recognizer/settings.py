@@ -14,18 +14,18 @@ class RecognizerSettings(MethodSettings):
         "", "A voice profile from `enroll`, with the rider's own words.", fixed=True
     )
     move_confidence: float = setting(
-        0.5,
+        0.6,
         "How sure a move must be. Lower obeys more often, and more often moves on another word.",
         limits=(0.05, 0.999),
     )
     rider_margin: float = setting(
-        0.0,
+        0.015,
         "By what share the rider's area must fit a move better than anywhere else. Higher ignores "
         "a rider at the area's edge; lower lets in a bystander who leans over them.",
-        limits=(-0.05, 0.5),
+        limits=(-0.05, 0.25),
     )
     stop_confidence: float = setting(
-        0.05,
+        0.03,
         'How sure a "stop" must be. Lower misses fewer, and stops on more other words.',
         limits=(0.001, 0.5),
     )

@@ -20,6 +20,11 @@ _WINDOW = 30  # blocks
 _SHORTEST_WINDOW = 20
 _TAIL = 8  # blocks after a voice in which its last consonant may still come
 _ENOUGH = 4.0  # strength, summed over those blocks: less is a gust or a clatter
+# Talk has many syllables that sound a little like "stop". Unless a pause came before the word, the
+# confidence that it needs is raised to this power: 0.03 becomes 0.35.
+_IN_TALK = 0.3
+_WORD = 18  # blocks
+_AS_LOUD = 0.4
 _SAME_WORD_S = 0.3  # a "stop" that ends this soon after the last is that one again
 
 
@@ -51,12 +56,17 @@ class StopSpotter:
         )
         return self._look(list(self._recent)[-length:])
 
+    def _needed(self) -> float:
+        strengths = np.array(self._strengths)
+        talking = np.sum(strengths[:-_WORD] > _AS_LOUD * strengths[-_WORD:].max()) >= 2
+        return self._threshold**_IN_TALK if talking else self._threshold
+
     def _look(self, window: list[Cepstra]) -> Decision | None:
         endings, under_way = self._scorer.anywhere(self._network.hear(window).chances)
         self._begun = under_way > _BEGUN and any(list(self._strengths)[-2 * _TAIL :])
         ago_s = np.arange(len(endings))[::-1] * FRAME_S
         chances = endings[ago_s < self.since_stop * BLOCK_S - _SAME_WORD_S].sum(axis=0)
-        if chances.max() < self._threshold or (self._rider_only and rider_score(window) <= 0):
+        if chances.max() < self._needed() or (self._rider_only and rider_score(window) <= 0):
             return None
         self.since_stop = 0
         return Decision(

@@ -12,6 +12,7 @@ from wheelchair_core.cepstrum import to_log_mel
 LEAD = 9  # blocks before the flag rises, for a soft first consonant
 _SHORTEST = 2  # flagged blocks; fewer are a click
 _FAINT = 0.25  # of an utterance's strongest block: an echo, or noise that was flagged by chance
+_DECISIVE = 0.3  # rider score; beyond it, one clatter from afar would outweigh a whole word
 _REMEMBERED = 32  # blocks before an utterance in which earlier speech is looked for
 
 
@@ -99,4 +100,4 @@ def compensated_log_mel(blocks: list[Cepstra]) -> Real:
 def rider_score(blocks: list[Cepstra]) -> float:
     """The blocks' rider scores, averaged with most weight on the clearest."""
     scores, strengths = np.transpose([(b.voice.rider_score, b.voice.strength) for b in blocks])
-    return float(scores @ strengths**2 / (strengths @ strengths + 1e-9))
+    return float(scores.clip(-_DECISIVE, _DECISIVE) @ strengths**2 / (strengths @ strengths + 1e-9))

@@ -20,7 +20,8 @@ _ECHO_DECAY = 0.6  # per block, of the level that a bin must exceed to count as 
 _SUSTAINED = 0.3  # weight of a bin that is no onset, and so holds more echo
 _MEMORY = 0.8  # of the evidence, per block
 _FEW_BINS = 6.0  # so that a handful of bins that match by chance make no voice
-_NEAR_BIAS = 0.92  # range is hard to hear, and a missed "stop" is worse than a needless one
+_SETTLING = 5  # blocks; at first the noise is poorly known, and passes for a voice more easily
+_NEAR_BIAS = 0.87  # range is hard to hear, and a missed "stop" is worse than a needless one
 _RIDER_HOLD = 12  # blocks after the rider's voice in which nobody else draws the beam
 _NOISE_BINS = slice(2, 118, 4)  # within BAND: 300 to 3900 Hz
 _NOISE_RENEWAL = 8  # blocks
@@ -71,7 +72,8 @@ class ComparingLocalizer:
 
         self._heard *= _MEMORY
         spread = float(np.sqrt(np.sum(loud**2) + _FEW_BINS))
-        if loud.sum() / 2 < self._threshold * spread:  # even a good match would be too weak
+        threshold = self._threshold * (1 + _SETTLING / self._blocks)
+        if loud.sum() / 2 < threshold * spread:  # even a good match would be too weak
             return _SILENT
         weights = loud * (_SUSTAINED + (1 - _SUSTAINED) * onset)
         self._heard += (whitened * weights[:, None]) @ whitened.conj().swapaxes(1, 2)
@@ -85,7 +87,7 @@ class ComparingLocalizer:
         strength = float(np.sum(loud * (_fit(best, whitened) - 1 / channels))) / spread
         if best is rider:
             self._position = rider.position
-        if strength < self._threshold:
+        if strength < threshold:
             return Voice(Talker.NOBODY, score, max(strength, 0.0))
         if best is rider:
             self._seat, self._rider_block = rider.position, self._blocks

@@ -14,6 +14,7 @@ BAND = band(250, 7000)
 # and microphones on the armrests hear little difference between it and the area.
 _MARGIN_M = 0.15
 _FLARE = 0.4  # metres wider for each metre above the area
+_SLACK_M = 0.015  # around the area: a board that is a little out shifts where the rider seems
 _HIGHEST_M = 2.2
 _NEAR_M = 1.25  # from the middle of the area
 _FURTHEST_M = 4.0
@@ -78,7 +79,7 @@ def _quadratic(vectors: Complex, matrices: Complex) -> Real:
 
 def _zones(array: MicArray) -> list[Real]:
     rng = np.random.default_rng(0)
-    inside = rng.uniform(array.area_min, array.area_max, (8_000, 3))
+    inside = rng.uniform(array.area_min - _SLACK_M, array.area_max + _SLACK_M, (15_000, 3))
     directions = rng.normal(size=(50_000, 3))
     distances = np.geomspace(0.2, _FURTHEST_M, len(directions))
     around = array.mouth + directions * (distances / np.linalg.norm(directions, axis=1))[:, None]
@@ -89,15 +90,19 @@ def _zones(array: MicArray) -> list[Real]:
     possible &= array.ranges(around).min(axis=1) > _MARGIN_M
     near = distances < _NEAR_M
     return [
-        _thin(inside, array, 0.012),
-        _thin(around[possible & near], array, 0.03),
+        _thin(inside, array, 0.009),
+        _thin(around[possible & near], array, 0.025),
         _thin(around[possible & ~near], array, 0.02),
     ]
 
 
 def _thin(points: Real, array: MicArray, cell_m: float) -> Real:
-    """One point for each pattern of path differences that the array can tell from the others."""
+    """One point for each pattern of path differences that the array can tell from the others:
+    the one nearest to the middle of the points that have it."""
     paths = array.path_differences(points)
     axes = np.linalg.eigh(np.cov(paths.T))[1][:, -3:]
     cells = np.floor(paths @ axes / cell_m) @ [1, 1e3, 1e6]
-    return points[np.unique(cells, return_index=True)[1]]
+    _, cell, counts = np.unique(cells, return_inverse=True, return_counts=True)
+    middles = np.column_stack([np.bincount(cell, axis) / counts for axis in points.T])
+    order = np.lexsort([np.linalg.norm(points - middles[cell], axis=1), cell])
+    return points[order[np.cumsum(counts) - counts]]

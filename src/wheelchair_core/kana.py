@@ -1,7 +1,6 @@
 """From kana to IPA, and on to our phones."""
 
 import re
-import unicodedata
 
 _ROWS = {
     "": "あいうえお",
@@ -56,7 +55,7 @@ _PHONES = {
 
 def kana_ipa(text: str) -> str | None:
     """IPA for a word in hiragana or katakana, or None if it has other letters."""
-    kana = unicodedata.normalize("NFKC", text).translate(_TO_HIRAGANA)
+    kana = text.translate(_TO_HIRAGANA)
     if not set(kana) <= _SOUNDS.keys():
         return None
     ipa = "".join(_SOUNDS[letter] for letter in kana)

@@ -4,6 +4,8 @@ import argparse
 import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
+from typing import cast
 
 from wheelchair_core.errors import UserError
 from wheelchair_tools import arguments
@@ -20,6 +22,7 @@ def main() -> int:
     args = parser.parse_args()
     # Our matrices are small, and idle BLAS threads spin. This must precede NumPy's import.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")  # kana, in any locale
     try:
         return int(import_module(args.module).main(args))
     except UserError as error:

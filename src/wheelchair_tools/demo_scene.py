@@ -20,8 +20,8 @@ _SHOUT_DB = 18.0
 
 @dataclass(frozen=True)
 class Line:
-    """`talker` is rider or bystander. Both know the five commands; the rider also "hello", and
-    "shout" for a loud cry."""
+    """`talker` is rider or bystander. Both know the five commands; the rider also "wheelchair",
+    "faster", "slower", "sleep", "hello", and "shout" for a loud cry."""
 
     start_s: float
     talker: str
@@ -29,14 +29,20 @@ class Line:
 
 
 DEMO_SCRIPT = (
-    Line(1.5, "rider", "forward"),
-    Line(3.5, "bystander", "backward"),
-    Line(5.5, "rider", "left"),
-    Line(8.0, "rider", "stop"),
-    Line(10.0, "bystander", "forward"),
-    Line(12.0, "rider", "hello"),
-    Line(14.0, "rider", "backward"),
-    Line(16.0, "rider", "stop"),
+    Line(1.5, "rider", "right"),  # asleep, so nothing moves
+    Line(3.5, "rider", "wheelchair"),
+    Line(4.3, "rider", "forward"),
+    Line(6.0, "bystander", "backward"),
+    Line(7.5, "rider", "faster"),
+    Line(9.3, "rider", "left"),
+    Line(11.0, "rider", "slower"),
+    Line(12.8, "rider", "stop"),
+    Line(14.2, "bystander", "forward"),
+    Line(15.7, "rider", "hello"),
+    Line(17.5, "rider", "wheelchair"),
+    Line(19.3, "rider", "backward"),
+    Line(21.3, "rider", "stop"),
+    Line(23.0, "rider", "sleep"),
 )
 
 

@@ -15,8 +15,8 @@ from command_recognizer.vocabulary import load_vocabulary
 from wheelchair_core.blocks import STOP
 
 _PLACES = ((25, 0.05), (15, 0.2), (12, 0.1))  # about what the beamformer leaves of 10 dB, or better
-_ODD = 0.5  # distance from the other takes of its command
-_CLOSE = 0.06  # by which a take must be nearer to its own command than to another
+_ODD = 0.66  # distance from the other takes of its command
+_CLOSE = 0.04  # by which a take must be nearer to its own command than to another
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def read_labels(path: Path, seconds: float) -> list[Label]:
 
 def _parse(line: str, seconds: float) -> Label:
     try:
-        start, end, text = line.split(maxsplit=2)
+        start, end, text = line.replace('"', "").split(maxsplit=2)
         start_s, end_s = (float(time.replace(",", ".")) for time in (start, end))
     except ValueError:
         raise UserError("expected start and end in seconds, then text, with tabs between") from None
@@ -53,7 +53,7 @@ def _parse(line: str, seconds: float) -> Label:
         raise UserError(f"the label starts at {start} s, but the recording lasts {seconds:.1f} s")
     said, take = re.split(r"\s+\[|$", text, maxsplit=1)
     return Label(
-        start_s, end_s, " ".join(said.lower().split()).strip('."'), take.strip().rstrip("]")
+        start_s, end_s, " ".join(said.lower().split()).strip("."), take.strip().rstrip("]")
     )
 
 

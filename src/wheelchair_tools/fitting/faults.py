@@ -21,9 +21,9 @@ def channel_faults(audio: Real, heard: Survey) -> list[str]:
     peaks = sizes.max(axis=0)
     clipped = np.mean(sizes >= 0.97 * np.minimum(peaks, 1), axis=0)
     noise = heard.background_db - np.median(heard.background_db)
-    if len(heard.levels_db):  # allow for each one's gain, as far as gains are apt to differ
+    if len(heard.levels_db):  # allow for each one's gain
         gains = np.median(heard.levels_db, axis=0)
-        noise = noise - (gains - np.median(gains)).clip(-6, 6)
+        noise = noise - (gains - np.median(gains))
     faults = []
     for channel, level in enumerate(levels):
         twins = [n for n in range(channel) if np.array_equal(audio[:, n], audio[:, channel])]

@@ -14,6 +14,7 @@ from wheelchair_tools.fitting.survey import Survey
 _SIDE_M = 0.3  # from the rider's area, where a helper begins
 _WORST = 0.25  # misfit, from which a piece of speech is simply unexplained
 _OUTSIDE = 0.02  # added misfit of a place outside the rider's area
+_TIE = 0.1  # the same, when naming a place: the space above the area sounds much like it
 _WRONG_SIDE = 0.15  # and of one on the right, since the helper stands on the left
 _LIKENESS = 0.3  # its weight against the misfit
 _RIDER_ALONE = 0.2  # the misfit's weight then: a board that is a little askew looks reversed
@@ -38,12 +39,13 @@ def find_wiring(array: MicArray, heard: Survey) -> Wiring:
     aside = points[:, 1] - points[:, 1].clip(
         array.area_min[1] - _SIDE_M, array.area_max[1] + _SIDE_M
     )
-    handicaps = _OUTSIDE * (array.outside_area(points) > 0) + _WRONG_SIDE * (aside < 0)
+    outside = array.outside_area(points) > 0
+    handicaps = _OUTSIDE * outside + _WRONG_SIDE * (aside < 0)
     spacings = array.ranges(array.microphones) + np.eye(array.channels)
     to_angles = _angle_metric(spacings)
     expected, pairs = array.path_differences(points) @ to_angles, np.triu_indices(array.channels, 1)
 
-    best = cdist(heard.paths @ to_angles, expected).argmin(axis=1)
+    best = (cdist(heard.paths @ to_angles, expected) + _TIE * outside).argmin(axis=1)
     helper = bool(aside[best].any())
 
     def cost(order: Index) -> float:
