@@ -19,7 +19,7 @@ class RecognizerSettings(MethodSettings):
         limits=(0.05, 0.999),
     )
     rider_margin: float = setting(
-        0.015,
+        0.03,
         "By what share the rider's area must fit a move better than anywhere else. Higher ignores "
         "a rider at the area's edge; lower lets in a bystander who leans over them.",
         limits=(-0.05, 0.25),

@@ -15,7 +15,8 @@ BAND = band(250, 7000)
 _MARGIN_M = 0.15
 _FLARE = 0.4  # metres wider for each metre above the area
 _SLACK_M = 0.015  # around the area: a board that is a little out shifts where the rider seems
-_HIGHEST_M = 2.2
+_KNEES_M = 0.15  # more to the front, where the rider's legs keep others away
+_HIGHEST_M = 1.9  # of a mouth
 _NEAR_M = 1.25  # from the middle of the area
 _FURTHEST_M = 4.0
 _STEP_M = 0.004  # of path difference, in the correlation functions
@@ -85,7 +86,9 @@ def _zones(array: MicArray) -> list[Real]:
     around = array.mouth + directions * (distances / np.linalg.norm(directions, axis=1))[:, None]
     # A flat array cannot tell a point below it from its mirror image above.
     possible = (around[:, 2] > array.microphones[:, 2].min()) & (around[:, 2] < _HIGHEST_M)
-    sideways = array.outside_area(around * [1, 1, 0] + array.mouth * [0, 0, 1])
+    level = around * [1, 1, 0] + array.mouth * [0, 0, 1]
+    level[:, 0] -= (level[:, 0] - array.area_max[0]).clip(0, _KNEES_M)
+    sideways = array.outside_area(level)
     possible &= sideways > _MARGIN_M + _FLARE * (around[:, 2] - array.area_max[2]).clip(0)
     possible &= array.ranges(around).min(axis=1) > _MARGIN_M
     near = distances < _NEAR_M
