@@ -55,7 +55,7 @@ def test_a_command_that_the_drive_refuses_is_ignored_for_the_drives_reason():
     chair.say("stop")
     assert [(each["word"], each["reason"]) for each in chair.view()["ignored"]] == [
         ("right", "locked"),
-        ("left", "came too soon after a halt"),
+        ("left", "came too soon after a halt: the stop button"),
         ("まえ", "needs the wake word first"),
     ]
 
