@@ -25,6 +25,10 @@ from wheelchair_tools.simulation.script import Turn, play
 
 SCENES = 10
 PAPER = load_array("paper")
+LAYOUTS = {
+    "4 microphones": PAPER.microphones[[0, 3, 4, 7]],
+    "16 microphones": np.vstack([PAPER.microphones, PAPER.microphones - [0.12, 0, 0]]),
+}
 
 
 def changes(corpus, number):
@@ -107,20 +111,21 @@ def calibration(corpus, number):
         }
 
 
+def write_array(microphones, folder):
+    area = {"min": PAPER.area_min.tolist(), "max": PAPER.area_max.tolist()}
+    path = Path(folder, "array.yaml")
+    path.write_text(f"microphones: {microphones.tolist()}\nuser_area: {area}")
+    return str(path)
+
+
 def arrays(corpus, number):
-    layouts = {
-        "4 microphones": PAPER.microphones[[0, 3, 4, 7]],
-        "16 microphones": np.vstack([PAPER.microphones, PAPER.microphones - [0.12, 0, 0]]),
-    }
     results = {}
-    for name, microphones in layouts.items():
+    for name, microphones in LAYOUTS.items():
         stage = Stage(corpus, number, replace(PAPER, microphones=microphones))
         others = [stage.word("left", "bystander", place=stage.attendant()) for _ in range(3)]
-        area = {"min": PAPER.area_min.tolist(), "max": PAPER.area_max.tolist()}
         with TemporaryDirectory() as folder:
-            path = Path(folder, "array.yaml")
-            path.write_text(f"microphones: {microphones.tolist()}\nuser_area: {area}")
-            results[name] = hear(*stage.play(stage.commands() + others), array=str(path))
+            array = write_array(microphones, folder)
+            results[name] = hear(*stage.play(stage.commands() + others), array=array)
     return results
 
 

@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import soxr
 
 from beamformer.settings import BeamformerSettings
 from beamformer.stage import Beamformer
-from wheelchair_core.blocks import BLOCK, Localization, Real, Talker, Voice
+from wheelchair_core.blocks import BLOCK, RATE, Localization, Real, Talker, Voice
 from wheelchair_core.geometry import load_array
 from wheelchair_tools.simulation.noise import noise_field
 from wheelchair_tools.simulation.room import Room, rms
@@ -19,6 +20,7 @@ from wheelchair_tools.simulation.room import Room, rms
 _NOISE = 250 * BLOCK
 _SETTLING = 30 * BLOCK
 _RESPONSE = 14 * BLOCK
+_CLIPS = 8  # of noise, in one room
 LEAD = 32  # samples of each response before its direct sound
 
 
@@ -44,7 +46,7 @@ def _measure(clips: list[Real], directional: float, rng: np.random.Generator) ->
     noise = noise_field(clips, _SETTLING + _NOISE, room, directional, rng)
     noise += rng.normal(0, 10 ** rng.uniform(-2.2, -1), noise.shape)
 
-    beamformer = Beamformer(BeamformerSettings())
+    beamformer = Beamformer(BeamformerSettings(suppression_db=0))  # so that it is linear
     residue = _through(beamformer, noise * gains, Talker.NOBODY, aim)[_SETTLING:]
     _through(beamformer, np.zeros((BLOCK, array.channels)), Talker.RIDER, aim)
     beam = _through(beamformer, response * gains, Talker.RIDER, aim)
@@ -61,7 +63,10 @@ def measure_rooms(noises: list[list[Real]], talk: list[Real], count: int, path: 
         if rng.random() < 0.3:
             clips, directional = talk, rng.choice([0.2, 0.6, 0.99, 0.99])
         else:
-            clips, directional = noises[rng.integers(len(noises))], rng.uniform(0, 0.7)
+            kind, directional = noises[rng.integers(len(noises))], rng.uniform(0, 0.7)
+            rate = RATE * rng.integers(14, 27) / 20  # other engines, other voices, other keys
+            chosen = rng.permutation(len(kind))[:_CLIPS]
+            clips = [soxr.resample(kind[number], rate, RATE, "LQ") for number in chosen]
         measured.append(_measure(clips, directional, rng))
     responses, residues = zip(*measured, strict=True)
     np.savez(path, responses=np.array(responses), noises=np.array(residues))

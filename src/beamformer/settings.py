@@ -13,6 +13,12 @@ class BeamformerSettings(MethodSettings, ArraySettings):
         "noise, but needs more exact microphone positions and gains.",
         limits=(0.001, 100.0),
     )
+    suppression_db: float = setting(
+        10.0,
+        "By how much sounds from elsewhere are turned down further, where they outdo the rider.",
+        unit="dB",
+        limits=(0.0, 20.0),
+    )
     virtual_noise: float = setting(
         10.0,
         "The paper's sigma (equation 10), for its methods only. Less gives deeper nulls and more "

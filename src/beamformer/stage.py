@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from beamformer import postfilter
 from beamformer.settings import BeamformerSettings
-from beamformer.weights import minimum_variance, virtual_inverse
+from beamformer.weights import combine, minimum_variance, virtual_inverse
 from wheelchair_core.blocks import Complex, Enhanced, Localization, Real, Talker
 from wheelchair_core.geometry import MicArray, load_array, unit_vectors
 from wheelchair_core.noise_field import NoiseField
@@ -15,11 +16,10 @@ class _OneMicrophone:
 
     def __init__(self, array: MicArray) -> None:
         on_left = array.microphones[:, 1] > array.mouth[1]
-        chosen = np.lexsort([array.ranges(array.mouth), on_left])[0]
-        self._weights = np.eye(array.channels, dtype=np.complex64)[None, chosen]
+        self._chosen = int(np.lexsort([array.ranges(array.mouth), on_left])[0])
 
-    def weights(self, _spectra: Complex, _where: Localization) -> Complex:
-        return self._weights
+    def beam(self, spectra: Complex, _where: Localization) -> Complex:
+        return spectra[:, self._chosen]
 
 
 class _VirtualNoise:
@@ -29,10 +29,11 @@ class _VirtualNoise:
         self._array, self._virtual_noise = array, virtual_noise
         self._null(np.empty((0, 2)))
 
-    def weights(self, _spectra: Complex, where: Localization) -> Complex:
+    def beam(self, spectra: Complex, where: Localization) -> Complex:
         if not np.array_equal(where.noise_directions, self._directions):
             self._null(where.noise_directions)
-        return minimum_variance(self._inverse, self._array.spherical_waves(where.position, HERTZ))
+        user = self._array.spherical_waves(where.position, HERTZ)
+        return combine(spectra, minimum_variance(self._inverse, user)[0])
 
     def _null(self, directions: Real) -> None:
         self._directions = directions
@@ -43,22 +44,24 @@ class _VirtualNoise:
 class _MeasuredNoise:
     """The default: minimum variance on the covariance of the noise as it was really heard."""
 
-    def __init__(self, array: MicArray, loading: float) -> None:
-        self._array = array
-        self._noise = NoiseField(len(HERTZ), array.channels, loading)
+    def __init__(self, array: MicArray, settings: BeamformerSettings) -> None:
+        self._array, self._floor = array, 10 ** (-settings.suppression_db / 10)
+        self._noise = NoiseField(len(HERTZ), array.channels, settings.loading)
         self._aim(array.mouth)
 
-    def weights(self, spectra: Complex, where: Localization) -> Complex:
+    def beam(self, spectra: Complex, where: Localization) -> Complex:
         self._noise.push(spectra, where.voice.talker is Talker.RIDER, where.failed_microphones)
         moved = not np.array_equal(where.position, self._position)
         if moved or self._noise.inverse is not self._inverse:
             self._aim(where.position)
-        return self._weights
+        beam = combine(spectra, self._weights)
+        gains = postfilter.gains(spectra, beam, self._inverse, self._residue, self._floor)
+        return beam * gains[:, None]
 
     def _aim(self, position: Real) -> None:
         self._position, self._inverse = position, self._noise.inverse
         user = self._array.spherical_waves(position, HERTZ)
-        self._weights = minimum_variance(self._inverse, user)
+        self._weights, self._residue = minimum_variance(self._inverse, user)
 
 
 class Beamformer:
@@ -71,10 +74,8 @@ class Beamformer:
         elif settings.follows_paper:
             self._design = _VirtualNoise(array, settings.virtual_noise)
         else:
-            self._design = _MeasuredNoise(array, settings.loading)
+            self._design = _MeasuredNoise(array, settings)
 
     def process(self, audio: Real, where: Localization) -> Enhanced:
-        spectra = self._analysis.push(audio)
-        weights = self._design.weights(spectra, where)
-        enhanced = (weights.conj()[:, None] @ spectra)[:, 0]  # equation 12
-        return Enhanced(where.voice, self._synthesis.push(enhanced))
+        beam = self._design.beam(self._analysis.push(audio), where)
+        return Enhanced(where.voice, self._synthesis.push(beam))

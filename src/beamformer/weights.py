@@ -2,14 +2,21 @@
 
 import numpy as np
 
-from wheelchair_core.blocks import Complex
+from wheelchair_core.blocks import Complex, Real
 
 
-def minimum_variance(inverse: Complex, user: Complex) -> Complex:
+def minimum_variance(inverse: Complex, user: Complex) -> tuple[Complex, Real]:
     """Equation 11: the weights (bin, microphone) that pass the steering vector `user` unchanged,
-    and the least of the noise whose inverse correlation matrix is given."""
+    and the least of the noise whose inverse correlation matrix is given; and how much power
+    they leave of it."""
     whitened = (inverse @ user[..., None])[..., 0]
-    return whitened / np.sum(user.conj() * whitened, axis=1, keepdims=True)
+    residue = 1 / np.vecdot(user, whitened).real
+    return whitened * residue[:, None], residue
+
+
+def combine(spectra: Complex, weights: Complex) -> Complex:
+    """Equation 12: (bin, frame) from spectra (bin, microphone, frame)."""
+    return np.vecdot(weights[:, None], spectra.mT)
 
 
 def virtual_inverse(noises: Complex, virtual_noise: float) -> Complex:

@@ -13,7 +13,7 @@ from command_recognizer.vocabulary import Word
 from wheelchair_core.blocks import BLOCK_S, STOP, WAKE, Decision, Rejection
 
 LONGEST_S = 2.7  # of a lone word or phrase
-CLEAR = 3.0  # the strength from which a sound that is no command is worth a report
+CLEAR = 2.2  # the strength from which a sound that is no command is worth a report
 _STALE_S = 0.8  # after the word; noise can hold an utterance open, and a late move is a surprise
 _PLAUSIBLE = 0.05  # the confidence from which a word is "unsure", not "not a command"
 

@@ -14,12 +14,13 @@ from wheelchair_core.blocks import BLOCK_S, STOP, Cepstra, Decision, Talker
 
 # Blocks from one look to the next. The network is most of the chain's work, so it looks often
 # only once a "stop" may have begun.
-_SELDOM, _OFTEN = 6, 2
+_SELDOM, _OFTEN = 8, 2
+_FIRST = 5  # blocks from the start of a voice to the first look
 _BEGUN = 0.03
 _WINDOW = 30  # blocks
 _SHORTEST_WINDOW = 20
-_TAIL = 8  # blocks after a voice in which its last consonant may still come
-_ENOUGH = 4.0  # strength, summed over those blocks: less is a gust or a clatter
+_TAIL = 10  # blocks after a voice in which its last consonant may still come
+_ENOUGH = 2.0  # strength, summed over those blocks: less is a gust or a clatter
 # Talk has many syllables that sound a little like "stop". Unless a pause came before the word, the
 # confidence that it needs is raised to this power: 0.03 becomes 0.35.
 _IN_TALK = 0.3
@@ -39,7 +40,7 @@ class StopSpotter:
         self._recent: deque[Cepstra] = deque(maxlen=_WINDOW)
         self._strengths: deque[float] = deque(maxlen=_WINDOW)
         self._since_look = self.since_stop = 1000
-        self._begun = False
+        self._begun = self._heard_out = False
 
     def push(self, block: Cepstra) -> Decision | None:
         self._recent.append(block)
@@ -48,6 +49,10 @@ class StopSpotter:
         self.since_stop += 1
         strengths = list(self._strengths)
         due = self._since_look >= (_OFTEN if self._begun else _SELDOM)
+        self._heard_out &= not strengths[-1]
+        if not self._begun and (self._heard_out or not any(strengths[-_TAIL:])):
+            self._since_look = _SELDOM - _FIRST
+            return None
         if not due or (sum(strengths[-_TAIL:]) < _ENOUGH and not self._begun):
             return None
         self._since_look = 0
@@ -62,7 +67,9 @@ class StopSpotter:
         return self._threshold**_IN_TALK if talking else self._threshold
 
     def _look(self, window: list[Cepstra]) -> Decision | None:
-        endings, under_way = self._scorer.anywhere(self._network.hear(window).chances)
+        heard = self._network.hear(window)
+        endings, under_way = self._scorer.anywhere(heard.chances)
+        self._heard_out = heard.is_whole()
         self._begun = under_way > _BEGUN and any(list(self._strengths)[-2 * _TAIL :])
         ago_s = np.arange(len(endings))[::-1] * FRAME_S
         chances = endings[ago_s < self.since_stop * BLOCK_S - _SAME_WORD_S].sum(axis=0)

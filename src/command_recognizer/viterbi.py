@@ -24,7 +24,7 @@ class ViterbiDecoder:
         self._ends = np.cumsum([len(row) for row in rows]) - 1
         self._starts = np.append(0, self._ends[:-1] + 1)
         self._words = hmm.chain(states)
-        self._words[self._starts[1:], self._ends[:-1]] = -np.inf
+        self._words[self._ends[:-1], self._starts[1:]] = -np.inf
         self._filler = hmm.phone_loop()
         self._scorer = Scorer(hmm.mixtures.select(np.append(np.arange(LOOP_STATES), states)))
 

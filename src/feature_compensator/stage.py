@@ -11,7 +11,7 @@ from wheelchair_core.cepstrum import LogMelStream, frame_power, speech_level, to
 from wheelchair_core.hmm import load_hmm
 
 _GUARD = 6  # blocks before and after a voice that do not count as noise
-_REFRESH = 10  # blocks of new noise between adaptations
+_REFRESH = 12  # blocks of new noise between adaptations
 _LEVEL_BLOCKS = 24  # the latest blocks of speech, which give its level
 _LEVEL_TOLERANCE = 0.7  # in log power: 3 dB
 _ASSUMED_SNR = 2.3  # in log power: 10 dB, until somebody has spoken
@@ -20,7 +20,8 @@ _ASSUMED_SNR = 2.3  # in log power: 10 dB, until somebody has spoken
 class Compensator:
     """Keeps the compensation adapted to the noise before each utterance, and to the voice's level.
 
-    The paper's microphones have a fixed gain, so it needs no such level.
+    The paper's microphones have a fixed gain, so it needs no such level. While nobody speaks, the
+    default method repeats one block's correction until the next adaptation.
     """
 
     def __init__(self, settings: CompensatorSettings) -> None:
@@ -32,6 +33,8 @@ class Compensator:
         self._speech: deque[Real] = deque(maxlen=_LEVEL_BLOCKS)
         self._quiet_blocks = _GUARD
         self._noise_blocks = 0
+        self._thrifty = not settings.follows_paper
+        self._resting: Real | None = None
 
     def process(self, enhanced: Enhanced) -> Cepstra:
         log_mel = self._stream.push(enhanced.samples)
@@ -42,7 +45,12 @@ class Compensator:
             self._hear_speech(log_mel, self._compensation)
         else:
             self._hear_noise(log_mel, self._compensation)
-        return Cepstra(enhanced.voice, noisy, to_cepstra(self._compensation.apply(log_mel)))
+        if self._resting is not None and self._quiet_blocks > 2 * _GUARD:
+            return Cepstra(enhanced.voice, noisy, noisy + self._resting)
+        compensated = to_cepstra(self._compensation.apply(log_mel))
+        if self._thrifty and self._quiet_blocks > 2 * _GUARD:
+            self._resting = (compensated - noisy).mean(axis=0)
+        return Cepstra(enhanced.voice, noisy, compensated)
 
     def _hear_speech(self, log_mel: Real, compensation: Compensation) -> None:
         self._quiet_blocks = 0
@@ -64,4 +72,5 @@ class Compensator:
             assumed = speech_level(frame_power(noise)) + _ASSUMED_SNR
             compensation.adapt(noise, compensation.level if self._speech else assumed)
             compensation.restart()
+            self._resting = None
         self._noise_blocks += 1

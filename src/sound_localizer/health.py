@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from wheelchair_core.blocks import Complex
-from wheelchair_core.stft import power
+from wheelchair_core.blocks import Real
 
 _MEMORY = 0.8  # per block
 _DEAD_DB = -18.0
@@ -18,12 +17,13 @@ class MicrophoneHealth:
         self._offsets_db = np.zeros(channels)
         self._failed = np.zeros(channels, bool)
 
-    def push(self, spectra: Complex) -> tuple[int, ...]:
-        """The failed channels, given another block's spectra (bin, microphone, frame)."""
-        levels = 10 * np.log10(power(spectra).sum(axis=0).sum(axis=1) + 1e-12)
-        offsets = (levels - np.sort(levels)[len(levels) // 2]).clip(2 * _DEAD_DB, 2 * _ROARING_DB)
+    def push(self, powers: Real) -> tuple[int, ...]:
+        """The failed channels, given each one's power in another block."""
+        levels = 10 * np.log10(powers + 1e-12)
+        offsets = levels - sorted(levels.tolist())[len(levels) // 2]
+        offsets = np.minimum(np.maximum(offsets, 2 * _DEAD_DB), 2 * _ROARING_DB)
         self._offsets_db = _MEMORY * self._offsets_db + (1 - _MEMORY) * offsets
         badness = np.maximum(self._offsets_db / _DEAD_DB, self._offsets_db / _ROARING_DB)
         self._failed = badness > np.where(self._failed, _HYSTERESIS, 1)
         self._failed[badness.argmin()] = False
-        return tuple(np.flatnonzero(self._failed).tolist())
+        return tuple(self._failed.nonzero()[0].tolist())

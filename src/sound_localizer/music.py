@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from wheelchair_core.blocks import Complex, Real
+from sound_localizer.steered import SteeredPower
+from wheelchair_core.blocks import Complex, Index, Real
 from wheelchair_core.geometry import MicArray, unit_vectors
 
 _DIRECTIONS = 1000
 _NEIGHBOURS = 8
+_ROUNDING = 0.002  # what rounded delays leave of a perfect fit
 
 
 class Subspaces:
@@ -32,17 +34,10 @@ class Subspaces:
 
 
 class Spectrum:
-    """Equations 8 and 9 over a fixed set of steering vectors (bin, candidate, microphone)."""
+    """Equations 8 and 9 over a fixed set of waves, given as to `SteeredPower`."""
 
-    def __init__(self, steering: Complex) -> None:
-        _, candidates, channels = steering.shape
-        self._rows, self._columns = np.triu_indices(channels)
-        steering = steering / np.linalg.norm(steering, axis=2, keepdims=True)
-        # a^H P a is linear in P, so one real matrix product gives it for every candidate.
-        products = steering[..., self._rows] * steering[..., self._columns].conj()
-        products[..., self._rows != self._columns] *= 2
-        self._table = products.swapaxes(0, 1).reshape(candidates, -1).view(np.float32)
-        self._channels = channels
+    def __init__(self, leads_m: Real, gains: Real, hertz: Real) -> None:
+        self._in_signal, self._channels = SteeredPower(leads_m, gains, hertz), leads_m.shape[1]
 
     def __call__(self, subspaces: Subspaces, weights: Real | float = 1.0, doubt: float = 0) -> Real:
         """Q or U, divided by what a random steering vector would score.
@@ -52,13 +47,10 @@ class Spectrum:
         fits nothing, which keeps the value near 1 when the real bins have little weight.
         """
         weights = np.broadcast_to(weights, subspaces.sources.shape)
-        signal = subspaces.signal[:, self._rows, self._columns] * weights[:, None]
-        in_signal = (
-            self._table @ np.ascontiguousarray(signal, np.complex64).view(np.float32).ravel()
-        )
+        in_signal = self._in_signal(subspaces.signal, weights)
         total = weights.sum() + doubt
         by_chance = total - weights @ subspaces.sources / self._channels
-        return by_chance / np.maximum(total - in_signal, 1e-6)
+        return by_chance / np.maximum(total - in_signal, _ROUNDING * total + 1e-6)
 
 
 class DirectionFinder:
@@ -74,10 +66,11 @@ class DirectionFinder:
         self.vectors = unit_vectors(self.angles)
         closeness = self.vectors @ self.vectors.T
         self._neighbours = np.argpartition(-closeness, _NEIGHBOURS)[:, : _NEIGHBOURS + 1]
-        self.spectrum = Spectrum(array.plane_waves(self.vectors, hertz))
+        leads_m = self.vectors @ array.microphones.T  # equation 2
+        self.spectrum = Spectrum(leads_m, np.ones_like(leads_m), hertz)
 
-    def peaks(self, spectrum: Real, count: int, floor: float = 1.0) -> Real:
-        """Up to `count` directions, strongest first, whose value in `spectrum` exceeds `floor`."""
-        highest = spectrum >= spectrum[self._neighbours].max(axis=1)
-        found = np.flatnonzero(highest & (spectrum > floor))
-        return self.angles[found[np.argsort(-spectrum[found])[:count]]]
+    def peaks(self, spectrum: Real, count: int, floor: float = 1.0) -> Index:
+        """Up to `count` places in the grid, strongest first, where `spectrum` exceeds `floor`."""
+        found = np.flatnonzero(spectrum > floor)
+        found = found[spectrum[found] >= spectrum[self._neighbours[found]].max(axis=1)]
+        return found[np.argsort(-spectrum[found])[:count]]

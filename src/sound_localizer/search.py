@@ -1,11 +1,13 @@
 """The best match for a sound inside the rider's area, close to it, and further away."""
 
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 import numpy as np
 
+from sound_localizer.steered import SteeredPower
 from wheelchair_core.blocks import Complex, Real
-from wheelchair_core.geometry import SOUND_SPEED, MicArray
+from wheelchair_core.geometry import MicArray
 from wheelchair_core.stft import HERTZ, band
 
 BAND = band(250, 7000)
@@ -19,8 +21,7 @@ _KNEES_M = 0.15  # more to the front, where the rider's legs keep others away
 _HIGHEST_M = 1.9  # of a mouth
 _NEAR_M = 1.25  # from the middle of the area
 _FURTHEST_M = 4.0
-_STEP_M = 0.004  # of path difference, in the correlation functions
-_SHORTLIST = 5
+_SHORTLIST = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,36 +37,26 @@ class Match:
 class Search:
     """Finds the point of each zone (rider, near, far) whose spherical wave fits the sound best.
 
-    A coarse pass sums the microphone pairs' cross-correlations at every point's delays. The exact
-    measure, which allows for what whitening does to each wave, ranks each zone's best few.
+    A coarse pass tries every point's delays. The exact measure, which allows for what whitening
+    does to each wave, ranks each zone's best few.
     """
 
     def __init__(self, array: MicArray) -> None:
-        self._array = array
         zones = _zones(array)
         self._points = np.concatenate(zones)
-        self._starts = np.cumsum([0, *map(len, zones)])
-        self._first, self._second = np.triu_indices(array.channels, 1)
-        ranges = array.ranges(self._points).T
-        steps = np.rint((ranges[self._first] - ranges[self._second]) / _STEP_M).astype(np.intp)
-        reach = np.abs(steps).max()
-        paths = np.arange(-reach, reach + 1) * _STEP_M
-        self._lookup = steps + reach + len(paths) * np.arange(len(steps))[:, None]
-        waves = np.exp(-2j * np.pi / SOUND_SPEED * np.outer(paths, HERTZ[BAND]))
-        self._to_correlation = waves.astype(np.complex64).view(np.float32).T.copy()
+        self._zones = [*starmap(slice, pairwise(np.cumsum([0, *map(len, zones)])))]
+        self._steering = array.spherical_waves(self._points, HERTZ[BAND])
+        ranges = array.ranges(self._points)
+        self._coarse = SteeredPower(-ranges, np.ones_like(ranges), HERTZ[BAND])
 
     def __call__(self, heard: Complex, noise_inverse: Complex) -> list[Match]:
         """`heard` is a weighted sum of z z^H, less what noise alone would give, for the whitened
         spectra z = R^-1 y / sqrt(y^H R^-1 y). Both are (bin, microphone, microphone)."""
-        scale = np.einsum("fmm->f", noise_inverse).real
-        pairs = np.ascontiguousarray(heard[:, self._first, self._second].T / scale)
-        coarse = (pairs.view(np.float32) @ self._to_correlation).take(self._lookup).sum(axis=0)
-        shortlist = [
-            start + np.argpartition(coarse[start:end], -_SHORTLIST)[-_SHORTLIST:]
-            for start, end in zip(self._starts, self._starts[1:], strict=False)
-        ]
-        points = self._points[np.concatenate(shortlist)]
-        steering = self._array.spherical_waves(points, HERTZ[BAND])
+        coarse = self._coarse(heard, 1 / np.einsum("fmm->f", noise_inverse).real)
+        shortlist = np.concatenate(
+            [z.start + coarse[z].argpartition(-_SHORTLIST)[-_SHORTLIST:] for z in self._zones]
+        )
+        points, steering = self._points[shortlist], self._steering.take(shortlist, axis=1)
         gains = _quadratic(steering, noise_inverse)
         scores = (_quadratic(steering, heard) / gains).sum(axis=0)
         best = scores.reshape(-1, _SHORTLIST).argmax(axis=1) + _SHORTLIST * np.arange(3)
@@ -74,8 +65,8 @@ class Search:
 
 def _quadratic(vectors: Complex, matrices: Complex) -> Real:
     """a^H M a, (bin, vector), for vectors (bin, vector, microphone)."""
-    products = vectors @ matrices.swapaxes(1, 2)
-    return np.einsum("fvm,fvm->fv", vectors.view(np.float32), products.view(np.float32))
+    terms = (vectors @ matrices.swapaxes(1, 2)).view(np.float32) * vectors.view(np.float32)
+    return terms @ np.ones(terms.shape[2], np.float32)
 
 
 def _zones(array: MicArray) -> list[Real]:

@@ -15,10 +15,10 @@ def _shift(direction: str) -> float:
 @dataclass(frozen=True)
 class LocalizerSettings(MethodSettings, ArraySettings):
     voice_threshold: float = setting(
-        0.8,
+        0.45,
         "How far a sound from one place must stand out from the noise to count as a voice. Lower "
         "hears a softer rider, and more gusts and clatter.",
-        limits=(0.3, 3.0),
+        limits=(0.2, 3.0),
     )
     area_forward: float = _shift("forward")
     area_left: float = _shift("to the left")

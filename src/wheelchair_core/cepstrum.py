@@ -30,7 +30,7 @@ def _dct() -> Real:
 
 
 _FILTERS = _filters()
-_WINDOW = np.hanning(FRAME + 1)[:-1].astype(np.float32)
+_WINDOW = FRAME * np.hanning(FRAME + 1)[:-1].astype(np.float32)  # the FFT divides by FRAME
 _C = _dct()  # the paper's C; orthonormal, so its inverse is its transpose
 
 
@@ -44,8 +44,8 @@ def to_log_mel(cepstra: Real) -> Real:
 
 def log_mel_frames(samples: Real) -> Real:
     """Natural logarithms (frame, band) of the power in every whole frame."""
-    frames = sliding_window_view(samples, FRAME)[::STEP]
-    return np.log(power(np.fft.rfft(frames * _WINDOW)) @ _FILTERS + 1e-14)
+    frames = samples[np.arange(0, len(samples) - FRAME + 1, STEP)[:, None] + np.arange(FRAME)]
+    return np.log(power(np.fft.rfft(frames * _WINDOW, norm="forward")) @ _FILTERS + 1e-14)
 
 
 def frame_power(log_mel: Real) -> Real:

@@ -76,16 +76,16 @@ class Hmm:
         np.savez_compressed(path, **arrays)
 
     def chain(self, states: Index) -> Real:
-        """Log transitions (to, from) along a row of states. The last one leads nowhere."""
+        """Log transitions (from, to) along a row of states. The last one leads nowhere."""
         stay = self.stay[states]
         with np.errstate(divide="ignore"):
-            return np.log(np.diag(stay) + np.diag(1 - stay[:-1], -1))
+            return np.log(np.diag(stay) + np.diag(1 - stay[:-1], 1))
 
     def phone_loop(self) -> Real:
-        """Log transitions (to, from) of the loop in which any phone follows any other."""
+        """Log transitions (from, to) of the loop in which any phone follows any other."""
         transitions = self.chain(np.arange(LOOP_STATES))
         leave = 1 - self.stay[STATES - 1 : LOOP_STATES : STATES]
-        transitions[::STATES, STATES - 1 :: STATES] = np.log(leave / len(PHONES))
+        transitions[STATES - 1 :: STATES, ::STATES] = np.log(leave[:, None] / len(PHONES))
         return transitions
 
 
@@ -99,7 +99,7 @@ def load_hmm(path: Path = SHIPPED) -> Hmm:
 
 def viterbi_step(forward: Real, transitions: Real, outputs: Real) -> Real:
     """The log forward path probabilities, one frame on."""
-    return (transitions + forward).max(axis=1) + outputs
+    return (transitions + forward[:, None]).max(axis=0) + outputs
 
 
 def static_features(log_mel: Real) -> Real:

@@ -23,15 +23,18 @@ class Analysis:
 
     def __init__(self, gains_db: Real) -> None:
         self._frames = np.zeros((len(gains_db), 2, BLOCK), np.float32)
-        self._window = np.outer(10 ** (-gains_db / 20), _WINDOW).astype(np.float32)[:, None]
+        gains = BLOCK * 10 ** (-gains_db / 20)  # NumPy's FFT is quicker when it divides by BLOCK
+        self._window = np.outer(gains, _WINDOW).astype(np.float32)[:, None]
 
     def push(self, audio: Real) -> Complex:
         """Spectra (bin, microphone, frame) of the two frames that this block ends."""
         frames = self._frames
         frames[:, 0, :HOP] = frames[:, 1, HOP:]
-        frames[:, 1] = np.where(np.abs(audio) < _LARGEST_SAMPLE, audio, 0).T
+        sane = np.abs(audio) < _LARGEST_SAMPLE
+        frames[:, 1] = (audio if sane.all() else np.where(sane, audio, 0)).T
         frames[:, 0, HOP:] = frames[:, 1, :HOP]
-        return np.ascontiguousarray(np.fft.rfft(frames * self._window).transpose(2, 0, 1))
+        spectra = np.fft.rfft(frames * self._window, norm="forward")
+        return np.ascontiguousarray(spectra.transpose(2, 0, 1))
 
 
 class Synthesis:

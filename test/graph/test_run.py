@@ -66,6 +66,14 @@ def test_the_graph_hears_every_block_of_a_recording_just_as_recognize_does(
         beats, twists = rig.listen(Hearing, "hearing"), rig.listen(Twist, "cmd_vel")
         options = "--method", method, "--layout", layout, "--cmd-vel", "twist", "--bench-test"
         run = rig.run("--input", source, "--record", ride, *options)
+        # The playback waits for the graph's own nodes, but knows nothing of this listener.
+        wait_for(lambda: rig.processes("mic_array_driver"), 20, "the driver")
+        (driver,) = rig.processes("mic_array_driver")
+        driver.suspend()
+        try:
+            wait_for(lambda: len(rig.status) >= len(NODES) - 1, 40, "the other nodes")
+        finally:
+            driver.resume()
         wait_for(lambda: beats, 40, "hearing")
         assert rig.node.count_publishers("/tf") == 0
         assert run.wait(30) == 0, rig.log

@@ -10,6 +10,7 @@ from beamformer.stage import Beamformer
 from sound_localizer.music import DirectionFinder, Subspaces
 from sound_localizer.settings import LocalizerSettings
 from sound_localizer.stage import make_localizer
+from sound_localizer.steered import SteeredPower
 from spoken import BEHIND, BESIDE, PAPER, blocks, scene
 from wheelchair_core.blocks import RATE, Localization, Talker, Voice
 from wheelchair_core.geometry import load_array
@@ -70,12 +71,35 @@ def test_far_field_music_agrees_with_pyroomacoustics():
     analysis = Analysis(array.gains_db)
     spectra = np.concatenate([analysis.push(b) for b in blocks(audio + hiss(9, 4) / 10)], axis=2)
     finder = DirectionFinder(array, HERTZ[used])
-    ours = finder.peaks(finder.spectrum(Subspaces(correlation(spectra[used]), 0.5, sources=2)), 2)
+    subspaces = Subspaces(correlation(spectra[used]), 0.5, sources=2)
+    ours = finder.angles[finder.peaks(finder.spectrum(subspaces), 2)]
     theirs = pra.doa.NormMUSIC(array.microphones[:, :2].T, RATE, 512, num_src=2)
     theirs.locate_sources(spectra.swapaxes(0, 1), freq_range=[1000, 3500])
     expected = np.sort((np.degrees(theirs.azimuth_recon) + 180) % 360 - 180)
     assert expected == pytest.approx([-100, 35], abs=2)
     assert np.sort(np.degrees(ours[:, 0])) == pytest.approx(expected, abs=4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_steered_power_is_the_quadratic_form_of_the_steering_vectors(seed):
+    rng, hertz = np.random.default_rng(seed), HERTZ[band(300, 4000)]
+    points = rng.uniform([-1, -1, 0.9], [1, 1, 1.5], (20, 3))
+    waves, ranges = PAPER.spherical_waves(points, hertz), PAPER.ranges(points)
+    matrices, weights = correlation(waves[:, :2].mT), rng.random(len(hertz))
+    exact = np.einsum("f,fwm,fmn,fwn->w", weights, waves.conj(), matrices, waves).real / 8
+    quick = SteeredPower(-ranges, 1 / ranges, hertz)(matrices, weights)
+    assert quick == pytest.approx(exact, abs=0.02 * exact.max())
+
+
+def test_another_talker_is_turned_down_beyond_what_the_beam_does():
+    burst = from_point(hiss(1), far(40)) * (np.arange(len(hiss(1))) > 3.8 * RATE)[:, None]
+    where = Localization(Voice(Talker.NOBODY, 0, 0), PAPER.mouth, np.empty((0, 2)), ())
+    powers = []
+    for suppression_db in (0, 10):
+        beamformer = Beamformer(BeamformerSettings(suppression_db=suppression_db))
+        heard = [beamformer.process(b, where).samples for b in blocks(burst + hiss(2, 8) / 30)]
+        powers.append(np.var(heard[-4:]))
+    assert powers[1] < powers[0] / 1.5
 
 
 @pytest.mark.parametrize("sources", [1, 2, 3])

@@ -22,6 +22,7 @@ DEFAULT = {
     "area_up": -0.1,
     "area_margin": -0.05,
     "loading": 10.0,
+    "suppression_db": 0.0,
     "noise_window_s": 0.1,
     "move_confidence": 0.999,
     "rider_margin": 0.25,
@@ -31,12 +32,14 @@ DEFAULT = {
 }
 PAPERS = {"eigenvalue_exponent": 0.2, "user_threshold": 20.0, "virtual_noise": 0.01}
 PAPERS |= {"filler_margin": 10.0}
+EDGE = (-0.06, 0.14, 1.24)  # of the rider's area
 ELSEWHERE = {"voice"}  # test_enroll.py
 
 
 @cache
 def audio():
-    return blocks(scene("left", ("stop", BEHIND), ("hello", SEAT, 18), snr_db=10, pause_s=0.9))
+    lines = "left", ("right", EDGE), ("stop", BEHIND), ("hello", SEAT, 18)
+    return blocks(scene(*lines, snr_db=10, pause_s=0.9))
 
 
 @cache
