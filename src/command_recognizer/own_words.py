@@ -1,12 +1,15 @@
 """A rider's own sounds, matched by time-warping a layer of the network against their takes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain, islice
 
 import numpy as np
 
 from command_recognizer.lone_words import Guess
 from command_recognizer.network import STRIDE, Heard, Network, network_input
 from command_recognizer.profile import Take
+from command_recognizer.warping import Templates, unit
 from wheelchair_core.blocks import CALMING, RATE, Real
 from wheelchair_core.cepstrum import STEP, log_mel_frames
 
@@ -14,9 +17,11 @@ from wheelchair_core.cepstrum import STEP, log_mel_frames
 _PLACES = ((30, 0.0), (14, 0.1), (8, 0.3))
 _ECHO_S = 0.4
 _MARGIN = 7 * STRIDE * STEP  # samples of quiet around a take
-_NEAREST = 3  # templates of a command, whose distances are averaged
-_LIMIT = 0.45  # the distance at which a move has a confidence of one half
-_CALMING_LIMIT = 0.52
+_PACES = 5  # takes of a command, each of which paces one average
+_NEAREST = 2  # averages of a command, whose distances count
+# A move has a confidence of one half at _LIMIT plus a share of the distance between its own takes.
+_LIMIT, _LENIENCE, _WIDEST = 0.34, 0.5, 0.45
+_CALMING_MARGIN = 0.07
 _LEAD = 0.03  # by which a move must be nearer than every other sound
 _SLOPE = 0.025  # distance, per unit of log odds
 
@@ -34,61 +39,67 @@ def in_place(audio: Real, snr_db: float, echo: float, rng: np.random.Generator) 
     return network_input(log_mel, log_mel)
 
 
+class _Sound:
+    """The takes of one command, averaged at the pace of each of a few of them. What the noise and
+    the day add to a take cancels out in the average.
+
+    `takes` has each take's sounds in `_PLACES`, by its number.
+    """
+
+    def __init__(self, takes: dict[int, list[Real]]) -> None:
+        self._numbers = np.array([*takes])
+        every = Templates([sound for sounds in takes.values() for sound in sounds])
+        self._paced = {
+            number: every.at_pace_of(sounds[1]).reshape(len(takes), -1, *sounds[1].shape).sum(1)
+            for number, sounds in islice(takes.items(), _PACES)
+        }
+        self._whole = self._averages(None)
+        self.spread = float(np.median([self.distance(each[1], n) for n, each in takes.items()]))
+
+    def distance(self, sound: Real, without: int | None) -> float:
+        averages = self._averages(without) if without in self._numbers else self._whole
+        return float(np.sort(averages.distances(sound))[:_NEAREST].mean())
+
+    def _averages(self, without: int | None) -> Templates:
+        others = (paced for number, paced in self._paced.items() if number != without)
+        return Templates([unit(each[self._numbers != without].sum(axis=0)) for each in others])
+
+
 class OwnWords:
     def __init__(self, takes: Sequence[Take], network: Network) -> None:
         rng = np.random.default_rng(0)
-        heard = [network(in_place(take.audio, *place, rng)) for take in takes for place in _PLACES]
-        spoken = [each.sounds[slice(*each.span())] for each in heard]
-        self.commands = sorted({take.command for take in takes})
-        self._owners = np.repeat(
-            [self.commands.index(take.command) for take in takes], len(_PLACES)
-        )
-        self._takes = np.arange(len(takes)).repeat(len(_PLACES))
-        frames = np.concatenate(spoken)
-        self._usual, self._spread = frames.mean(axis=0), frames.std(axis=0)
-        self._lengths = np.array([len(each) for each in spoken])
-        self._frames = self._unit(frames)
-        starts = np.cumsum(self._lengths) - self._lengths
-        self._layout = starts[:, None] + np.minimum(
-            np.arange(self._lengths.max()), self._lengths[:, None] - 1
-        )
+        spoken = [
+            [_spoken(network(in_place(take.audio, *place, rng))) for place in _PLACES]
+            for take in takes
+        ]
+        frames = np.concatenate([*chain(*spoken)])
+        self._usual, self._scale = frames.mean(axis=0), frames.std(axis=0)
+        grouped: dict[str, dict[int, list[Real]]] = defaultdict(dict)
+        for number, take in enumerate(takes):
+            grouped[take.command][number] = [*map(self._standard, spoken[number])]
+        self.commands = sorted(grouped)
+        self._sounds = [_Sound(grouped[command]) for command in self.commands]
 
     def match(self, heard: Heard, without: int | None = None) -> Guess:
         """The nearest command, or IGNORE. `without` leaves out the take of that number."""
         distances = self.distances(heard, without)
         nearest, *others = np.argsort(distances)
         command, distance = self.commands[nearest], distances[nearest]
+        limit = _LIMIT + _LENIENCE * min(self._sounds[nearest].spread, _WIDEST)
         if command in CALMING:
-            room = _CALMING_LIMIT - distance
+            limit += _CALMING_MARGIN
         else:
-            room = min([_LIMIT, *(distances[others] - _LEAD)]) - distance
-        return Guess(command, command, float(1 / (1 + np.exp(-room / _SLOPE))))
+            limit = min([limit, *(distances[others] - _LEAD)])
+        return Guess(command, command, float(1 / (1 + np.exp((distance - limit) / _SLOPE))))
 
     def distances(self, heard: Heard, without: int | None = None) -> Real:
         """From each of `commands`."""
-        costs = (1 - self._unit(heard.sounds[slice(*heard.span())]) @ self._frames.T) ** 2
-        warped = np.sqrt(_warp(costs[:, self._layout], self._lengths))
-        usable = self._takes != without
-        each = (warped[usable & (self._owners == n)] for n in range(len(self.commands)))
-        return np.array(
-            [np.sort(np.append(found, [2] * _NEAREST))[:_NEAREST].mean() for found in each]
-        )
+        sound = self._standard(_spoken(heard))
+        return np.array([each.distance(sound, without) for each in self._sounds])
 
-    def _unit(self, sounds: Real) -> Real:
-        sounds = (sounds - self._usual) / self._spread
-        return sounds / np.linalg.norm(sounds, axis=1, keepdims=True)
+    def _standard(self, sounds: Real) -> Real:
+        return unit((sounds - self._usual) / self._scale)
 
 
-def _warp(costs: Real, lengths: np.ndarray) -> Real:
-    """For each template, the mean cost along the cheapest path through `costs`, which is (frame,
-    template, template's frame). A diagonal step counts twice, so that all paths weigh the same."""
-    totals = np.full((costs.shape[1], costs.shape[2] + 1), np.inf)
-    totals[:, 0] = 0
-    for row in costs:
-        arriving = np.minimum(totals[:, :-1] + 2 * row, totals[:, 1:] + row)
-        along = row.cumsum(axis=1)
-        totals[:, 0], totals[:, 1:] = (
-            np.inf,
-            along + np.minimum.accumulate(arriving - along, axis=1),
-        )
-    return totals[np.arange(len(lengths)), lengths].clip(0) / (len(costs) + lengths)
+def _spoken(heard: Heard) -> Real:
+    return unit(heard.sounds[slice(*heard.span())])
