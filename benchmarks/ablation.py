@@ -11,20 +11,21 @@ from wheelchair_tools.chain import decisions
 from wheelchair_tools.config import load_settings
 from wheelchair_tools.parallel import in_parallel
 
-# The node, and the paper's method in which it does nothing, or only what the paper's does.
+# The node, and the setting with which it does nothing, or only what the paper's does.
 LEFT_OUT = {
-    "beamformer": ("beamformer", "single"),
-    "compensation": ("feature_compensator", "array"),
-    "comparison": ("sound_localizer", "paper"),
-    "network": ("command_recognizer", "paper"),
+    "beamformer": ("beamformer", {"method": "single"}),
+    "postfilter": ("beamformer", {"suppression_db": 0.0}),
+    "compensation": ("feature_compensator", {"method": "array"}),
+    "comparison": ("sound_localizer", {"method": "paper"}),
+    "network": ("command_recognizer", {"method": "paper"}),
 }
 
 
 def main():
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers
-    node, method = LEFT_OUT[sys.argv[1]]
+    node, change = LEFT_OUT[sys.argv[1]]
     settings, paths = load_settings(None, {}), [*map(Path, sys.argv[2:])]
-    settings[node] = replace(settings[node], method=method)
+    settings[node] = replace(settings[node], **change)
     for path, heard in zip(
         paths, in_parallel(partial(decisions, settings=settings), paths), strict=True
     ):

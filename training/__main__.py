@@ -20,8 +20,8 @@ from training.synthesize import synthesize
 from wheelchair_core.hmm import load_hmm
 from wheelchair_tools.simulation.clips import find_clips, read_clip
 
-_ROOMS = 240
-_SPLICED = 14_000
+_ROOMS = 640
+_SPLICED = 30_000
 _TALKERS = 300  # sentences from which babble is made
 
 
@@ -34,8 +34,8 @@ def _arguments() -> argparse.Namespace:
     folder("--noise", help="a folder for each kind of noise")
     folder("--voices", help="`voices` of the npm package kokoro-js")
     folder("--work", help="for intermediate files, and for hmm.npz, rivals.npz and phones.onnx")
-    parser.add_argument("--clips", type=int, default=2800, help="words to synthesise")
-    parser.add_argument("--steps", type=int, default=5700, help="steps of neural training")
+    parser.add_argument("--clips", type=int, default=5400, help="words to synthesise")
+    parser.add_argument("--steps", type=int, default=19_000, help="steps of neural training")
     return parser.parse_args()
 
 
@@ -91,8 +91,8 @@ def main() -> None:
         corpus.store(corpus.made(spliced, "spliced"), spliced)
         align_corpus(corpus.Speech(spliced), load_hmm(hmm), more_alignments)
     speech = corpus.Speech(work / "speech", spliced)
-    list_rivals(speech, work / "rivals.npz")
     examples = Examples(speech, [alignments, more_alignments], rooms, load_hmm(hmm))
+    list_rivals(speech, examples, work / "rivals.npz")
     fine_tune(examples, given.steps, work / "encoder.pt")
     export(work / "encoder.pt", work / "phones.onnx")
 

@@ -1,6 +1,7 @@
 """The neural phone model: Whisper's encoder, cut to short windows, under a CTC head."""
 
 import math
+from collections.abc import Sequence
 
 import torch
 from huggingface_hub import hf_hub_download
@@ -13,7 +14,7 @@ from wheelchair_core.cepstrum import BANDS
 from wheelchair_core.phones import PHONES
 
 _WIDTH, _HEADS, _LAYERS = 512, 8, 6
-_KEPT_LAYERS = 2  # as Whisper left them; the others learn, and run at half the frame rate
+_FINE_LAYERS = 2  # the others run at half the frame rate
 _SOUND_LAYERS = 4  # later ones keep little but the phone, and earlier ones too much of the noise
 _POSITIONS = 200  # 4 s
 
@@ -27,11 +28,11 @@ _WHISPER_NAMES = {
 
 
 class _Layer(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, units: int) -> None:
         super().__init__()
         self.attention_norm, self.dense_norm = nn.LayerNorm(_WIDTH), nn.LayerNorm(_WIDTH)
         self.project, self.mix = nn.Linear(_WIDTH, 3 * _WIDTH), nn.Linear(_WIDTH, _WIDTH)
-        self.widen, self.narrow = nn.Linear(_WIDTH, 4 * _WIDTH), nn.Linear(4 * _WIDTH, _WIDTH)
+        self.widen, self.narrow = nn.Linear(_WIDTH, units), nn.Linear(units, _WIDTH)
 
     def forward(self, x: Tensor) -> Tensor:
         batch, size = x.shape[0], _WIDTH // _HEADS
@@ -43,22 +44,20 @@ class _Layer(nn.Module):
 
 
 class Encoder(nn.Module):
-    """From `network_input` (batch, frame, feature) to CTC log probabilities, logits of each frame's
-    aligned phone, which speed up training, and a middle layer's output, for enrolled sounds."""
+    """From `network_input` (batch, frame, feature) to CTC log probabilities, the like for comparing
+    whole words, logits of each frame's aligned phone, and a middle layer, for enrolled sounds."""
 
-    def __init__(self) -> None:
+    def __init__(self, units: Sequence[int] = (4 * _WIDTH,) * _LAYERS) -> None:
         super().__init__()
         # The two convolutions, as products with three stacked frames: those quantise well.
         self.first, self.second = nn.Linear(3 * BANDS, _WIDTH), nn.Linear(3 * _WIDTH, _WIDTH)
         self.positions = nn.Buffer(torch.zeros(_POSITIONS, _WIDTH))
-        self.layers = nn.ModuleList(_Layer() for _ in range(_LAYERS))
-        for kept in (self.first, self.second, *self.layers[:_KEPT_LAYERS]):
-            kept.requires_grad_(False)
+        self.layers = nn.ModuleList(map(_Layer, units))
         self.merge = nn.Linear(2 * _WIDTH + STRIDE * 2 * BANDS, _WIDTH)
         self.norm = nn.LayerNorm(_WIDTH)
-        self.heads = nn.Linear(_WIDTH, 2 * len(PHONES))
+        self.heads = nn.Linear(_WIDTH, 3 * len(PHONES))
 
-    def forward(self, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         batch = features.shape[0]
         features = features / (4 * math.log(10))  # Whisper's scale, and below its offset
         x = functional.gelu(self.first(_neighbours(features[..., :BANDS] + 0.75, 1)))
@@ -67,24 +66,31 @@ class Encoder(nn.Module):
         shifted = self.training and torch.rand(()) < 0.2
         start = int(torch.randint(_POSITIONS - x.shape[1], ())) if shifted else 0
         x = x + self.positions[start : start + x.shape[1]]
-        for layer in self.layers[:_KEPT_LAYERS]:
+        for layer in self.layers[:_FINE_LAYERS]:
             x = layer(x)
         # Pairs of frames are averaged. What that loses, and the compensation, are added to it.
         pairs = functional.layer_norm(x, [_WIDTH]).reshape(batch, -1, 2 * _WIDTH) / 4
         detail = torch.cat([pairs, features.reshape(batch, -1, STRIDE * 2 * BANDS)], dim=2)
         x = (x[:, ::2] + x[:, 1::2]) / 2 + self.merge(detail)
-        for layer in self.layers[_KEPT_LAYERS:_SOUND_LAYERS]:
+        for layer in self.layers[_FINE_LAYERS:_SOUND_LAYERS]:
             x = layer(x)
         sounds = x
         for layer in self.layers[_SOUND_LAYERS:]:
             x = layer(x)
-        ctc, aligned = self.heads(self.norm(x)).split(len(PHONES), dim=2)
-        return ctc.log_softmax(2), aligned, sounds
+        with torch.autocast("cpu", enabled=False):
+            ctc, aligned, words = self.heads(self.norm(x)).split(len(PHONES), dim=2)
+        return ctc.log_softmax(2), words.log_softmax(2), aligned, sounds
 
 
 def _neighbours(x: Tensor, stride: int) -> Tensor:
     padded = functional.pad(x, (0, 0, 1, 1))
     return torch.cat([padded[:, :-2:stride], padded[:, 1:-1:stride], padded[:, 2::stride]], dim=2)
+
+
+def from_weights(weights: dict[str, Tensor]) -> Encoder:
+    model = Encoder([len(weights[f"layers.{depth}.widen.bias"]) for depth in range(_LAYERS)])
+    model.load_state_dict(weights)
+    return model
 
 
 def pretrained() -> Encoder:

@@ -13,14 +13,14 @@ from command_recognizer.network import STRIDE, network_input
 from feature_compensator.compensation import Compensation
 from training.acoustics import LEAD
 from training.alignment import read_alignments
-from training.augment import coloured, narrow_band, warped_frames
+from training.augment import coloured, fading, narrow_band, warped_frames
 from training.corpus import Speech
 from training.pronounce import dictionary
 from training.synthesize import ENGLISH
 from wheelchair_core.blocks import RATE, Index, Real
 from wheelchair_core.cepstrum import FRAME, STEP, frame_power, log_mel_frames, speech_level
 from wheelchair_core.hmm import Hmm
-from wheelchair_core.phones import spell
+from wheelchair_core.phones import Spelling, spell
 from wheelchair_tools.simulation.noise import excerpt
 from wheelchair_tools.simulation.room import rms
 
@@ -35,14 +35,19 @@ _IMPULSE = np.ones(1, np.float32)
 
 @dataclass(frozen=True)
 class Example:
-    """`phones` is the CTC target, and `aligned` the phone of each output frame."""
+    """`phones` is the CTC target, and `aligned` the phone of each output frame. `word` is all that
+    was said, even if the window cuts it short."""
 
     features: Real
     phones: Index
     aligned: Index
+    word: Spelling
+    kind: str
 
 
 class Examples:
+    """`word_shares` has, for each kind, the share of its windows that each word fills."""
+
     def __init__(self, speech: Speech, alignments: Sequence[Path], rooms: Path, hmm: Hmm) -> None:
         self._speech = speech
         self._compensation = Compensation(hmm)
@@ -50,18 +55,26 @@ class Examples:
             self._responses, self._noises = file["responses"], file["noises"]
         self._phones, self._starts = zip(*read_alignments(*alignments), strict=True)
         kinds, lengths = np.array(speech.kinds), np.array([*map(len, self._phones)])
-        self._spans, self._odds = {}, {}
+        self._spans, self._odds, self._words = {}, {}, {}
         for kind in SHARES.keys() - {"cut"}:
             clips = np.flatnonzero(kinds == kind)
             self._spans[kind] = np.column_stack([clips, 0 * clips, lengths[clips]])
             self._odds[kind] = np.cumsum(lengths[clips] if kind == "sentence" else clips >= 0)
-        self._spans["cut"], self._odds["cut"] = self._words_in(np.flatnonzero(kinds == "sentence"))
+            self._words[kind] = [speech.words[clip][0] for clip in clips]
+        cut = self._words_in(np.flatnonzero(kinds == "sentence"))
+        self._spans["cut"], self._odds["cut"], self._words["cut"] = cut
+        self.word_shares = {kind: Counter({(): _NOISE_ONLY}) for kind in SHARES}
+        for kind in SHARES.keys() - {"sentence"}:
+            shares = np.diff(self._odds[kind], prepend=0) / self._odds[kind][-1]
+            for word, share in zip(self._words[kind], shares, strict=True):
+                self.word_shares[kind][word] += share
 
-    def _words_in(self, sentences: Index) -> tuple[Index, Real]:
-        """Rows of (clip, start, end), and cumulative odds that favour rare and unhurried words."""
+    def _words_in(self, sentences: Index) -> tuple[Index, Real, list[Spelling]]:
+        """Rows of (clip, start, end), cumulative odds that favour rare and unhurried words, and
+        the words."""
         counts = Counter(word for n in sentences for word in self._speech.words[n])
         commands = {spell(dictionary()[word][0]) for word in ENGLISH}
-        spans, odds = [], []
+        spans, odds, words = [], [], []
         for clip in sentences:
             phones = np.append(self._phones[clip], 0)
             edges = np.append(np.flatnonzero(self._starts[clip]), len(phones) - 1)
@@ -71,15 +84,17 @@ class Examples:
                 at += len(word)
                 if 22 <= end - start <= 90:
                     spans.append((clip, start, end))
+                    words.append(word)
                     pauses = (1 + (phones[start - 1] == 0)) * (1 + 2 * (phones[end] == 0))
                     odds.append(pauses * counts[word] ** -0.3 * (8 if word in commands else 1))
-        return np.array(spans), np.cumsum(odds)
+        return np.array(spans), np.cumsum(odds), words
 
     def draw(self, frames: int, compensate: bool, rng: Generator) -> Example:
         """A window of so many frames. Without `compensate`, the compensation is left out."""
         kind = rng.choice(list(SHARES), p=list(SHARES.values()))
         odds = self._odds[kind]
-        clip, start, end = self._spans[kind][np.searchsorted(odds, rng.uniform(0, odds[-1]))]
+        number = np.searchsorted(odds, rng.uniform(0, odds[-1]))
+        (clip, start, end), word = self._spans[kind][number], self._words[kind][number]
         if kind == "sentence":
             start = rng.integers(max(end - frames, 1))
             end = min(end, start + 2 * frames)
@@ -87,9 +102,9 @@ class Examples:
         if rng.random() < _SLOW:
             stretch = rng.uniform(1.3, 1.8)
         played = warped_frames(frames, stretch, rng)
-        dry, source = self._window(clip, start, end, played[-1] + 1, kind == "sentence", rng)
+        dry, source = self._window(clip, start, end, played[-1] + 1, kind, rng)
         if rng.random() < _NOISE_ONLY:
-            dry, source = 0 * dry, np.full_like(source, -1)
+            dry, source, word = 0 * dry, np.full_like(source, -1), ()
         noisy, before = self._heard(dry, clip, source, rng)
         noisy, source = noisy[played], source[played]
         compensated = noisy
@@ -98,11 +113,12 @@ class Examples:
             self._compensation.restart()
             compensated = self._compensation.apply(noisy)
         aligned = np.where(source < 0, 0, self._phones[clip][source])
-        features = network_input(noisy, compensated)
-        return Example(features, self._target(clip, source), aligned[STRIDE // 2 :: STRIDE])
+        features, phones = network_input(noisy, compensated), self._target(clip, source)
+        word = tuple(phones.tolist()) if kind == "sentence" else word
+        return Example(features, phones, aligned[STRIDE // 2 :: STRIDE], word, kind)
 
     def _window(
-        self, clip: int, start: int, end: int, frames: int, running: bool, rng: Generator
+        self, clip: int, start: int, end: int, frames: int, kind: str, rng: Generator
     ) -> tuple[Real, Index]:
         """Dry audio for the window, and for each of its frames the clip's frame, or -1."""
         pitch = rng.integers(17, 24) / 20
@@ -113,9 +129,11 @@ class Examples:
         audio[-STEP:] *= fade[::-1]
         spoken = np.flatnonzero(self._phones[clip][start:end]) / pitch
         first, last = (spoken[0], spoken[-1]) if len(spoken) else (0, 0)
-        if running:  # sometimes the start of an utterance, after a pause
+        if kind != "sentence" and rng.random() < (0.3 if kind == "word" else 0.8):
+            audio *= fading(len(audio), first * STEP, last * STEP, rng)
+        if kind == "sentence":  # sometimes the start of an utterance, after a pause
             offset = rng.uniform(0, 35) if rng.random() < 0.25 else 0
-        elif rng.random() < 0.25:  # the word is still being said, or has only just ended
+        elif rng.random() < 0.2:  # the word is still being said, or has only just ended
             offset = frames - rng.uniform((first + last) / 2, last + 12)
         else:
             offset = (frames - (last - first)) * rng.uniform(0.2, 0.8) - first
@@ -128,6 +146,8 @@ class Examples:
     def _heard(self, dry: Real, clip: int, source: Index, rng: Generator) -> tuple[Real, Real]:
         """Log-mel frames of the window, and of the noise before it."""
         response = self._responses[rng.integers(len(self._responses))]
+        if rng.random() < 0.2:  # many real takes bring the echo of their own room
+            dry = coloured(dry, self._responses[rng.integers(len(self._responses))], 1, rng)
         wet = coloured(dry, response, 3, rng)
         spoken = np.repeat((source >= 0) & (self._phones[clip][source] > 0), STEP)
         wet /= rms(wet[: len(spoken)][spoken]) if spoken.any() else 30 * rms(wet)
@@ -135,7 +155,7 @@ class Examples:
         noise = excerpt(self._noises, length, rng)
         noise = noise + excerpt(self._noises, length, rng) * rng.uniform(0, 1) ** 3
         noise = coloured(noise, _IMPULSE, 4, rng)
-        snr_db = rng.uniform(-2, 13) if rng.random() < 0.5 else rng.uniform(13, 40)
+        snr_db = rng.uniform(-2, 13) if rng.random() < 0.55 else rng.uniform(13, 38)
         noise *= 10 ** (-snr_db / 20) / rms(noise)
         noise[-len(wet) :] += wet
         log_mel = log_mel_frames(noise)

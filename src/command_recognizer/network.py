@@ -21,9 +21,11 @@ _QUIET_FRAMES = 3  # after a whole word
 @dataclass(frozen=True, eq=False)
 class Heard:
     """For each output frame: `chances`, the CTC probability of each phone, in which silence is the
-    blank; `speech`, the probability that any phone is sounding; and `sounds`, a middle layer."""
+    blank; `evidence`, the like, but made for weighing one whole word against another; `speech`, the
+    probability that any phone is sounding; and `sounds`, a middle layer."""
 
     chances: Real
+    evidence: Real
     speech: Real
     sounds: Real
 
@@ -38,7 +40,7 @@ class Heard:
 
     def split(self, frame: int) -> list["Heard"]:
         parts = slice(frame), slice(frame, None)
-        return [Heard(self.chances[at], self.speech[at], self.sounds[at]) for at in parts]
+        return [Heard(*(each[at] for each in vars(self).values())) for at in parts]
 
 
 def network_input(noisy: Real, compensated: Real) -> Real:
@@ -55,9 +57,12 @@ class Network:
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
     def __call__(self, features: Real) -> Heard:
-        (phones,), (aligned,), (sounds,) = self._session.run(None, {"features": features[None]})
+        outputs = self._session.run(None, {"features": features[None]})
+        phones, words, aligned, sounds = (output[0] for output in outputs)
         odds = np.exp(aligned - aligned.max(axis=1, keepdims=True))
-        return Heard(np.exp(phones, dtype=float), 1 - odds[:, 0] / odds.sum(axis=1), sounds)
+        speech = 1 - odds[:, 0] / odds.sum(axis=1)
+        evidence = np.exp((phones + words) / 2, dtype=float)  # they err on different words
+        return Heard(np.exp(phones, dtype=float), evidence, speech, sounds)
 
     def hear(self, blocks: list[Cepstra]) -> Heard:
         return self(network_input(noisy_log_mel(blocks), compensated_log_mel(blocks)))

@@ -9,36 +9,37 @@ from pathlib import Path
 import numpy as np
 
 from command_recognizer.ctc import CtcScorer
-from wheelchair_core.blocks import Real
-from wheelchair_core.phones import PHONES, Spelling
+from command_recognizer.lexicon import Lexicon
+from wheelchair_core.blocks import Index, Real
+from wheelchair_core.phones import Spelling
 
 SHIPPED = Path(__file__).with_name("models") / "rivals.npz"
 _SHORTLIST = 48
+_COMMON = 0.25  # the power of a word's count that makes its prior; a rare word is said alone too
+# The network already expects a word that filled more than this share of its training.
+_DRILLED, _EXPECTED = 1e-3, 0.6
 
 
 class Rivals:
     """The file holds `spellings` (word, phone), padded with silence, and for each word its `counts`
     in real speech, and the share of the network's training in which it was `drilled` alone.
 
-    The attribute `drilled` has that share for each of `commands`.
+    `discounts` takes the network's expectation out of the prior of each of `commands`.
     """
 
     def __init__(self, commands: Sequence[Spelling]) -> None:
         with np.load(SHIPPED, allow_pickle=False) as file:
-            rows, counts, drilled = file["spellings"], file["counts"], file["drilled"]
+            rows, weights = file["spellings"], file["counts"] ** _COMMON
+            discounts = (1 + file["drilled"] / _DRILLED) ** -_EXPECTED
         places = {row.tobytes().rstrip(b"\0"): place for place, row in enumerate(rows)}
         own = [places.get(bytes(spelling)) for spelling in commands]
-        self.drilled = np.array([0 if place is None else drilled[place] for place in own])
-        priors = np.sqrt(counts) / np.sqrt(counts).sum()
+        self.discounts = np.array([1 if place is None else discounts[place] for place in own])
+        priors = discounts * weights / weights.sum()
         priors[[place for place in own if place is not None]] = 0
-        self._spellings, self._priors = rows[priors > 0], priors[priors > 0]
-        self._holds = np.zeros((len(self._priors), len(PHONES)), np.float32)
-        np.put_along_axis(self._holds, self._spellings, 1, axis=1)
+        self._lexicon = Lexicon(rows[priors > 0], priors[priors > 0])
 
-    def likelihood(self, chances: Real) -> float:
-        """The probability of the CTC output (frame, phone), averaged over the rivals."""
-        absent = np.prod(1 - chances, axis=0).clip(1e-6, 1 - 1e-6)
-        rough = self._holds @ np.log((1 - absent) / absent).astype(np.float32)
-        shortlist = np.argpartition(rough, -_SHORTLIST)[-_SHORTLIST:]
-        spellings = [tuple(row[row > 0].tolist()) for row in self._spellings[shortlist]]
-        return float(CtcScorer(spellings).alone(chances) @ self._priors[shortlist])
+    def nearest(self, evidence: Real) -> tuple[Real, Real, Index]:
+        """The likelihoods, priors and lengths of those that fit `evidence` (frame, phone) best."""
+        rows, priors = self._lexicon.nearest(evidence, _SHORTLIST)
+        spellings = [tuple(filter(None, row)) for row in rows.tolist()]
+        return CtcScorer(spellings).alone(evidence), priors, np.count_nonzero(rows, axis=1)

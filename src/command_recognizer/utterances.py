@@ -97,7 +97,9 @@ def compensated_log_mel(blocks: list[Cepstra]) -> Real:
     return to_log_mel(np.concatenate([block.compensated for block in blocks]))
 
 
-def rider_score(blocks: list[Cepstra]) -> float:
-    """The blocks' rider scores, averaged with most weight on the clearest."""
+def rider_score(blocks: list[Cepstra], doubt: float = 0.0) -> float:
+    """The blocks' rider scores, averaged with most weight on the clearest. `doubt` is taken off
+    their weighted sum, and so tells only on a faint sound."""
     scores, strengths = np.transpose([(b.voice.rider_score, b.voice.strength) for b in blocks])
-    return float(scores.clip(-_DECISIVE, _DECISIVE) @ strengths**2 / (strengths @ strengths + 1e-9))
+    total = scores.clip(-_DECISIVE, _DECISIVE) @ strengths**2 - doubt
+    return float(total / (strengths @ strengths + 1e-9))

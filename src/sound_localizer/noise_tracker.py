@@ -6,7 +6,7 @@ from sound_localizer.music import DirectionFinder, Subspaces
 from wheelchair_core.blocks import Complex, Index, Real
 from wheelchair_core.geometry import MicArray
 
-_MEMORY = 0.4  # of the spectrum, per renewal
+_MEMORY = 0.55  # of the spectrum, per renewal
 _NOISES = 3
 _APPEARS, _LASTS = 1.35, 1.25  # the spectrum's value that starts a track, and that keeps it
 _SAME_SOURCE = np.cos(np.radians(25))

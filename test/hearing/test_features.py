@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from command_recognizer.ctc import CtcScorer
-from command_recognizer.own_words import _warp
+from command_recognizer.lexicon import Lexicon, padded
+from command_recognizer.warping import Templates, unit
 from feature_compensator.compensation import Compensation
 from spoken import clip
 from wheelchair_core.cepstrum import (
@@ -20,6 +21,7 @@ from wheelchair_core.cepstrum import (
     to_log_mel,
 )
 from wheelchair_core.hmm import load_hmm, static_features
+from wheelchair_core.phones import PHONES
 
 SEEDS = st.integers(0, 1000)
 
@@ -69,10 +71,27 @@ def test_a_spelling_is_counted_inside_other_speech(frames, found, under_way):
 
 @given(SEEDS, st.integers(1, 6), st.integers(1, 6))
 def test_time_warping_finds_the_cheapest_path(seed, frames, length):
-    costs = np.random.default_rng(seed).random((frames, 1, 6))
+    rng = np.random.default_rng(seed)
+    sound, template, other = (unit(rng.normal(size=(n, 3))) for n in (frames, length, 6))
     totals = np.full((frames + 1, length + 1), np.inf)
     totals[0, 0] = 0
     for i, j in product(range(frames), range(length)):
-        cost = costs[i, 0, j]
+        cost = (1 - sound[i] @ template[j]) ** 2
         totals[i + 1, j + 1] = cost + min(totals[i, j] + cost, totals[i, j + 1], totals[i + 1, j])
-    assert _warp(costs, np.array([length])) == pytest.approx(totals[-1, -1] / (frames + length))
+    distance = Templates([template, other]).distances(sound)[0]
+    assert distance**2 == pytest.approx(totals[-1, -1] / (frames + length))
+
+
+@given(SEEDS)
+def test_a_take_at_another_pace_is_warped_onto_the_same_frames(seed):
+    rng = np.random.default_rng(seed)
+    frames = unit(rng.normal(size=(5, 16)))
+    one, other = (frames.repeat(rng.integers(1, 4, 5), axis=0) for _ in range(2))
+    assert Templates([other]).at_pace_of(one)[0] == pytest.approx(one, abs=1e-5)
+
+
+def test_the_shortlist_has_the_words_with_the_phones_that_were_heard():
+    words = [(1, 2), (2, 1), (1, 2, 3), (4, 5), (1, 2, 1, 2)]
+    chances = np.eye(len(PHONES))[[0, 1, 0, 2, 0]] + 1e-3
+    rows, _ = Lexicon(padded(words), np.ones(5)).nearest(chances, 2)
+    assert sorted(rows[:, :3].tolist()) == [[1, 2, 0], [2, 1, 0]]
