@@ -81,6 +81,7 @@ def stops(corpus, number):
 
 def calibration(corpus, number):
     """The chair as planned, and as built: the same room and words."""
+    number += 2 * SCENES  # the fit's priors were chosen on the first scenes
     rng, microphones = np.random.default_rng(number), PAPER.microphones.copy()
     for board in boards(PAPER):
         middle, way = microphones[board].mean(axis=0), rng.normal(size=3)

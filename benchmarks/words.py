@@ -72,9 +72,11 @@ def japanese(stage, unheard, folder):
     own = [Turn(clip, command) for command, (clip, _) in five.items()] * 2
     stock = [Turn(stage.pick(clips_in(unheard / "ja" / command)), command) for command in FIVE * 2]
     near = [Turn(stage.pick(misses), "other") for _ in range(10)]
+    real_words, commands = stage.play(own), stage.play(stock)
     return {
-        "five real Japanese words": hear(*stage.play(own), language=str(path)),
-        "Japanese commands, by Open JTalk": hear(*stage.play(stock), language="ja"),
+        "five real Japanese words": hear(*real_words, language=str(path)),
+        "Japanese commands, by Open JTalk": hear(*commands, language="ja"),
+        "the same, with the paper's method": hear(*commands, language="ja", method="paper"),
         f"real near misses ({len(misses)} takes)": hear(*stage.play(near), language="ja"),
     }
 

@@ -41,7 +41,7 @@ _SILENT = Voice(Talker.NOBODY, 0.0, 0.0)
 class ComparingLocalizer:
     def __init__(self, settings: LocalizerSettings) -> None:
         array, hertz = settings.mic_array(), HERTZ[BAND]
-        self._threshold = settings.voice_threshold
+        self._threshold, self._doubt = settings.voice_threshold, array.doubt
         self._analysis = Analysis(array.gains_db)
         self._health = MicrophoneHealth(array.channels)
         self._noise = NoiseField(len(hertz), array.channels, _LOADING)
@@ -95,6 +95,7 @@ class ComparingLocalizer:
         outside = near if near.score > _NEAR_BIAS * far.score else far
         best_outside = max(near.score, far.score)
         score = (rider.score - best_outside) / max(abs(rider.score), abs(best_outside), 1e-6)
+        score -= self._doubt
         best = rider if score > 0 else outside
         chance = 1 / channels + (_RIDER_FIT if best is rider else _OTHERS_FIT)
         strength = float(np.vdot(loud, _fit(best, whitened) - chance)) / spread

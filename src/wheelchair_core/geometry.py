@@ -21,6 +21,7 @@ _PRESETS = Path(__file__).with_name("arrays")
 _REACH_M = 2.5  # anything further from base_link was typed in other units
 _LARGEST_AREA_M = 0.6  # a wider area would take in an attendant
 _LARGEST_GAIN_DB = 20
+_LARGEST_DOUBT = 0.2
 # RMS path difference. The paper's boards have 5 mm, and 0.6 mm when they are turned end-on.
 _LEAST_DIFFERENCE_M = 0.002
 
@@ -28,12 +29,14 @@ _LEAST_DIFFERENCE_M = 0.002
 @dataclass(frozen=True, eq=False)
 class MicArray:
     """`microphones` is (microphone, xyz); the user utterance area is a box. `gains_db` is how much
-    louder than the others each microphone is."""
+    louder than the others each microphone is. `doubt` is the share by which errors in these figures
+    may favour the area over the places outside it."""
 
     microphones: Real
     area_min: Real
     area_max: Real
     gains_db: Real
+    doubt: float = 0.0
 
     @property
     def channels(self) -> int:
@@ -117,7 +120,7 @@ def load_array(name: str) -> MicArray:
 
 
 def _parse(content: dict[Any, Any]) -> MicArray:
-    reject_unknown(content, ("microphones", "gains_db", "user_area"), "key")
+    reject_unknown(content, ("microphones", "gains_db", "user_area", "doubt"), "key")
     listed, area = content.get("microphones"), content.get("user_area")
     if not isinstance(listed, list) or not 4 <= len(listed) <= 16:
         raise UserError("microphones must list 4 to 16 positions, each as '- [x, y, z]'")
@@ -130,7 +133,10 @@ def _parse(content: dict[Any, Any]) -> MicArray:
     gains = content.get("gains_db", [0] * len(listed))
     if not _numbers(gains, len(listed)) or not np.all(np.abs(gains) <= _LARGEST_GAIN_DB):
         raise UserError(f"gains_db must list {len(listed)} numbers within ±{_LARGEST_GAIN_DB}")
-    array = MicArray(microphones, low, high, np.array(gains, float))
+    doubt = content.get("doubt", 0)
+    if not _numbers([doubt], 1) or not 0 <= doubt <= _LARGEST_DOUBT:
+        raise UserError(f"doubt must be a number from 0 to {_LARGEST_DOUBT}, not {doubt!r}")
+    array = MicArray(microphones, low, high, np.array(gains, float), doubt)
     for one, other in np.argwhere(np.triu(array.ranges(microphones) < 0.002, 1)):
         raise UserError(f"microphones {one} and {other} are at the same place")
     for inside in np.flatnonzero(array.outside_area(microphones) < 0.02):

@@ -13,6 +13,7 @@ from sound_localizer.stage import make_localizer
 from sound_localizer.steered import SteeredPower
 from spoken import BEHIND, BESIDE, PAPER, blocks, scene
 from wheelchair_core.blocks import RATE, Localization, Talker, Voice
+from wheelchair_core.errors import UserError
 from wheelchair_core.geometry import load_array
 from wheelchair_core.stft import HERTZ, HOP, Analysis, band, correlation
 
@@ -137,6 +138,20 @@ def test_the_beamformer_passes_the_user_undistorted_and_nulls_two_noises(method)
 def test_someone_else_fits_the_outside_better_than_the_area(place):
     voices = [each.voice for each in localize(scene(("forward", place, 5)))]
     assert max(voices, key=lambda voice: voice.strength).rider_score < -0.1
+
+
+def test_the_array_files_doubt_counts_against_the_rider(tmp_path):
+    area = {"min": PAPER.area_min.tolist(), "max": PAPER.area_max.tolist()}
+    text = f"microphones: {PAPER.microphones.tolist()}\nuser_area: {area}\ndoubt: "
+    (path := tmp_path / "array.yaml").write_text(text + "0.1")
+    scores = [
+        max((each.voice for each in found), key=lambda voice: voice.strength).rider_score
+        for found in (localize(scene("left")), localize(scene("left"), array=str(path)))
+    ]
+    assert scores[0] - scores[1] == pytest.approx(0.1, abs=0.02)
+    path.write_text(text + "-0.1")
+    with pytest.raises(UserError, match="doubt"):
+        load_array(str(path))
 
 
 @BOTH

@@ -77,6 +77,7 @@ def test_calibration_fits_misplaced_boards_and_unequal_gains(saved, tmp_path):
     assert tool(*words).returncode == 0
     fitted = load_array(str(out))
     np.testing.assert_allclose(fitted.gains_db, gains_db, atol=1.5)
+    assert fitted.doubt > 0
     true_paths = built.path_differences(np.array([0.08, 0.02, 1.1]))
     np.testing.assert_allclose(fitted.path_differences(fitted.mouth), true_paths, atol=0.003)
     ride = scene("left", ("right", BEHIND, 5), "stop", array=built, snr_db=10) * gains

@@ -10,5 +10,6 @@ stop:
   - とまれ  # tomare
   - ストップ  # sutoppu
   - ストップ /S T OW P/  # with both its u unvoiced
+  - ストップ /S T AA P/  # as in English, which is how the network often hears it
 wake: くるまいす  # kurumaisu
 sleep: おやすみ  # oyasumi

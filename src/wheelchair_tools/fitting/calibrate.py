@@ -55,5 +55,6 @@ def _as_yaml(array: MicArray) -> str:
         *(f"  - {row(place, 4)}" for place in array.microphones),
         f"gains_db: {row(array.gains_db, 1)}",
         f"user_area: {{min: {row(array.area_min, 3)}, max: {row(array.area_max, 3)}}}",
+        f"doubt: {array.doubt}",
     ]
     return "\n".join(lines) + "\n"

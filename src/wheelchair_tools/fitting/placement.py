@@ -17,15 +17,19 @@ from wheelchair_tools.fitting.boards import boards
 from wheelchair_tools.fitting.survey import Survey
 
 # Standard deviations
-_BOARD_M, _BOARD_RADIANS = 0.015, 0.15
-_SEAT_M = 0.03  # of the mouth's usual place, from the middle of the area
-_SWAY_M = 0.05  # of the mouth, from its usual place
+_BOARD_M = 0.015
+_BOARD_RADIANS = np.array([0.06, 0.06, 0.15])  # about x, y and z: an armrest keeps a bar level
+_SEAT_M = 0.08  # of the mouth's usual place, from the middle of the area
+_SWAY_M = 0.07  # of the mouth, from its usual place
 _PATH_M = 0.002
 
 _SAME_TALKER_M = 0.012, 0.08  # RMS from the usual paths, within boards and over the whole array
 _FEWEST_PIECES, _MOST_PIECES = 10, 50
 _MARGIN_M = 0.03
 _WIDEST_M = 0.4
+# One voice leaves each board's angle some degrees out. The fit hides that error for the area alone,
+# which then suits an attendant by up to this share better than their true place does.
+_DOUBT = 0.08
 _FURTHEST = 4.0  # standard deviations
 
 
@@ -58,7 +62,11 @@ def fit_array(array: MicArray, heard: Survey) -> MicArray:
     low, middle, high = np.percentile(mouths, [5, 50, 95], axis=0)
     reach = np.maximum(high - middle, middle - low) + _MARGIN_M
     half = np.maximum(reach.clip(max=_WIDEST_M / 2), (array.area_max - array.area_min) / 2)
-    return MicArray(placed.microphones, middle - half, middle + half, gains_db - gains_db.mean())
+    area_min, area_max = middle - half, middle + half
+    # What is left of the boards' error moves an attendant towards the area's upper rear edge.
+    area_min[0] = max(area_min[0], min(low[0], array.area_min[0]))
+    area_max[2] = min(area_max[2], max(high[2], array.area_max[2]))
+    return MicArray(placed.microphones, area_min, area_max, gains_db - gains_db.mean(), _DOUBT)
 
 
 def _robust(squares: Real, priors: int) -> Real:
