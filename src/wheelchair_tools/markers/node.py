@@ -5,6 +5,7 @@ import time
 from collections import deque
 from dataclasses import replace
 from math import dist
+from typing import Any
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
@@ -74,7 +75,7 @@ class Node(BaseNode[ArraySettings]):
         """The localiser reports the rider's area, which its parameters can move."""
         for status in diagnostics.status:
             if status.name == "sound_localizer":
-                area = {
+                area: dict[str, Any] = {
                     pair.key: np.array(json.loads(pair.value))
                     for pair in status.values
                     if pair.key in ("area_min", "area_max")
