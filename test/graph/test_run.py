@@ -67,13 +67,13 @@ def test_the_graph_hears_every_block_of_a_recording_just_as_recognize_does(
         options = "--method", method, "--layout", layout, "--cmd-vel", "twist", "--bench-test"
         run = rig.run("--input", source, "--record", ride, *options)
         # The playback waits for the graph's own nodes, but knows nothing of this listener.
-        wait_for(lambda: rig.processes("mic_array_driver"), 20, "the driver")
-        (driver,) = rig.processes("mic_array_driver")
-        driver.suspend()
+        wait_for(lambda: rig.processes("wheel_controller"), 20, "the drive")
+        (drive,) = rig.processes("wheel_controller")
+        drive.suspend()
         try:
-            wait_for(lambda: len(rig.status) >= len(NODES) - 1, 40, "the other nodes")
+            wait_for(lambda: "command_recognizer" in rig.status, 40, "the recogniser")
         finally:
-            driver.resume()
+            drive.resume()
         wait_for(lambda: beats, 40, "hearing")
         assert rig.node.count_publishers("/tf") == 0
         assert run.wait(30) == 0, rig.log
