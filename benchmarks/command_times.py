@@ -4,7 +4,6 @@ import json
 import resource
 import shutil
 import subprocess
-import sys
 import time
 from collections import Counter
 from pathlib import Path
@@ -13,17 +12,16 @@ import numpy as np
 import psutil
 import soundfile
 
+from benchmarks import COMMAND
 from benchmarks.trials import FIVE
 from wheelchair_core.blocks import BLOCK, RATE
 from wheelchair_tools import demo_scene
 from wheelchair_tools.bags import write_bag
 
-PROGRAM = Path(sys.executable).with_name("wheelchair-voice")
-
 
 def timed(name, *words):
     before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-    subprocess.run([PROGRAM, *map(str, words)], check=True, capture_output=True)
+    subprocess.run([COMMAND, *map(str, words)], check=True, capture_output=True)
     cpu_s = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
     print(f"{name:34} {time.monotonic() - started:6.2f} s, {cpu_s:6.2f} s of CPU", flush=True)
 
@@ -65,7 +63,7 @@ def endurance(hours, folder):
         for _ in range(laps):
             file.write(lap)
     with (folder / "events").open("w+") as events:
-        process, memory = psutil.Popen([PROGRAM, "recognize", "--json", path], stdout=events), []
+        process, memory = psutil.Popen([COMMAND, "recognize", "--json", path], stdout=events), []
         while process.poll() is None:
             memory.append(process.memory_info().rss / 1e6)
             time.sleep(1)

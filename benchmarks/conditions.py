@@ -15,6 +15,7 @@ import numpy as np
 import soundfile
 from scipy.spatial.transform import Rotation
 
+from benchmarks import COMMAND
 from benchmarks.trials import FIVE, Stage, clips_in, hear, report
 from wheelchair_core.blocks import RATE
 from wheelchair_core.geometry import load_array
@@ -101,7 +102,7 @@ def calibration(corpus, number):
     with TemporaryDirectory() as folder:
         recording, fitted = Path(folder, "talk.flac"), Path(folder, "array.yaml")
         soundfile.write(recording, stage.play(talk, 25)[0][: 40 * RATE] * gains, RATE)
-        command = [Path(sys.executable).with_name("wheelchair-voice"), "calibrate"]
+        command = [COMMAND, "calibrate"]
         subprocess.run(
             [*command, "--input", recording, "--out", fitted], check=True, stdout=subprocess.DEVNULL
         )

@@ -5,7 +5,6 @@ One hearing chain feeds a wheel_controller for each chair, so one fault tries ev
 
 import os
 import subprocess
-import sys
 import threading
 import time
 from collections import deque
@@ -24,6 +23,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
 
+from benchmarks import COMMAND
 from wheel_controller.motion import STILL
 from wheelchair_core.blocks import BLOCK_S, RATE
 from wheelchair_core.recording import read_blocks
@@ -33,7 +33,6 @@ from wheelchair_tools.demo_scene import Line, clip, write_scene
 from wheelchair_tools.emulators import EMULATORS
 from wheelchair_tools.graph.network import own_domain, with_network
 
-COMMAND = str(Path(sys.executable).with_name("wheelchair-voice"))
 CHANNELS = 8
 LINES = [("rider", word) for word in ("forward", "left", "stop", "shout", "hello")]
 # For tests that are not about time, and cannot say a word again if a busy machine voids it.

@@ -18,6 +18,7 @@ import numpy as np
 import soundfile
 from scipy.signal import correlate
 
+from benchmarks import COMMAND
 from benchmarks.trials import FIVE, Stage, clips_in, hear, report
 from command_recognizer.vocabulary import load_vocabulary
 from wheelchair_core.blocks import RATE
@@ -125,9 +126,8 @@ def enrolled(stage, _unheard, folder):
             for number in range(5):
                 take(digit, number, folder / name / command)
         profile, before = folder / f"{name}.voice", resource.getrusage(resource.RUSAGE_CHILDREN)
-        program = Path(sys.executable).with_name("wheelchair-voice")
         subprocess.run(
-            [program, "enroll", "--from", folder / name, "--out", profile],
+            [COMMAND, "enroll", "--from", folder / name, "--out", profile],
             check=True,
             stdout=subprocess.DEVNULL,
         )

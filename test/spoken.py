@@ -66,6 +66,13 @@ def commands(audio, **settings):
     return [each.command for _, each in decisions(audio, **settings) if each.command]
 
 
+def array_file(folder, microphones=PAPER.microphones, more=""):
+    area = {"min": PAPER.area_min.tolist(), "max": PAPER.area_max.tolist()}
+    path = folder / "array.yaml"
+    path.write_text(f"microphones: {microphones.tolist()}\nuser_area: {area}\n{more}")
+    return str(path)
+
+
 def tool(*words, **options):
     program = Path(sys.executable).with_name("wheelchair-voice")
     words = [program, *map(str, words)]

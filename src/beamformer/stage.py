@@ -32,12 +32,12 @@ class _VirtualNoise:
     def beam(self, spectra: Complex, where: Localization) -> Complex:
         if not np.array_equal(where.noise_directions, self._directions):
             self._null(where.noise_directions)
-        user = self._array.spherical_waves(where.position, HERTZ)
+        user = self._array.spherical_paths(where.position).steering(HERTZ)
         return combine(spectra, minimum_variance(self._inverse, user)[0])
 
     def _null(self, directions: Real) -> None:
         self._directions = directions
-        noises = self._array.plane_waves(unit_vectors(directions), HERTZ)
+        noises = self._array.plane_paths(unit_vectors(directions)).steering(HERTZ)
         self._inverse = virtual_inverse(noises, self._virtual_noise)
 
 
@@ -51,7 +51,7 @@ class _MeasuredNoise:
 
     def beam(self, spectra: Complex, where: Localization) -> Complex:
         self._noise.push(spectra, where.voice.talker is Talker.RIDER, where.failed_microphones)
-        moved = not np.array_equal(where.position, self._position)
+        moved = where.position.tolist() != self._position.tolist()
         if moved or self._noise.inverse is not self._inverse:
             self._aim(where.position)
         beam = combine(spectra, self._weights)
@@ -60,7 +60,7 @@ class _MeasuredNoise:
 
     def _aim(self, position: Real) -> None:
         self._position, self._inverse = position, self._noise.inverse
-        user = self._array.spherical_waves(position, HERTZ)
+        user = self._array.spherical_paths(position).steering(HERTZ)
         self._weights, self._residue = minimum_variance(self._inverse, user)
 
 

@@ -15,7 +15,6 @@ from wheelchair_core.blocks import BLOCK_S, STOP, WAKE, Decision, Rejection
 LONGEST_S = 2.7  # of a lone word or phrase
 CLEAR = 2.2  # the strength from which a sound that is no command is worth a report
 _STALE_S = 0.8  # after the word; noise can hold an utterance open, and a late move is a surprise
-_DOUBT = 0.2  # a faint word fits the rider's area by chance more easily
 _PLAUSIBLE = 0.05  # the confidence from which a word is "unsure", not "not a command"
 
 
@@ -56,7 +55,7 @@ class Judge:
         ago = (len(heard.speech) - frame for frame in heard.span())
         start, end = (len(utterance.blocks) - round(frames * FRAME_S / BLOCK_S) for frames in ago)
         word = utterance.blocks[max(start - 1, 0) : max(end, 1)]
-        return rider_score(word, _DOUBT) > self._settings.rider_margin
+        return rider_score(word) > self._settings.rider_margin
 
     def _guesses(self, heard: Heard) -> list[Guess]:
         """One word, or else the wake word and another in one breath."""

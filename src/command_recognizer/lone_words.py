@@ -1,18 +1,22 @@
 """Which word of the vocabulary an utterance is, if it is one and nothing more."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from command_recognizer.accents import accented, same_word
 from command_recognizer.ctc import CtcScorer
 from command_recognizer.network import Heard
+from command_recognizer.pronunciation import is_english
 from command_recognizer.rivals import Rivals
 from command_recognizer.vocabulary import Word
 from wheelchair_core.blocks import CALMING, WAKE
+from wheelchair_core.phones import Spelling
 
 _PRIOR = 0.005  # of a command, against all the rivals together
-_PER_PHONE = 1.25  # from three phones to seven: a longer word has fewer near neighbours
+_PER_PHONE = 1.8  # from three phones to seven: a longer word has fewer near neighbours
+_ACCENTED = 0.5  # for each change that an accent makes
 _UNLISTED = 1e-5  # weight of the best path, which stands for every word that is no rival
 _NO_WORD = 0.005  # the prior of a sound without phones
 _PLAINLY = 9  # times as likely
@@ -28,12 +32,23 @@ class Guess:
 
 class WordMatcher:
     def __init__(self, words: Sequence[Word]) -> None:
-        self._words = words
-        self._commands = np.array([word.command for word in words])
-        self._scorer = CtcScorer([word.spelling for word in words])
-        self._rivals = Rivals([word.spelling for word in words])
-        lengths = np.array([len(word.spelling) for word in words]).clip(3, 7)
-        self._priors = _PRIOR * _PER_PHONE ** (lengths - 3) * self._rivals.discounts
+        self._rivals = Rivals(way for word in words for way in same_word(word.spelling))
+        priors: dict[Word, float] = {}
+        for word in words:
+            prior = _PRIOR * _PER_PHONE ** (min(max(len(word.spelling), 3), 7) - 3)
+            prior *= self._rivals.discount(w.spelling for w in words if w.text == word.text)
+            for spelling, changes in self._ways(word.spelling).items():
+                way = replace(word, spelling=spelling)
+                priors[way] = max(priors.get(way, 0), prior * _ACCENTED**changes)
+        self._words, self._priors = [*priors], np.array([*priors.values()])
+        self._commands = np.array([word.command for word in priors])
+        self._scorer = CtcScorer([word.spelling for word in priors])
+
+    def _ways(self, spelling: Spelling) -> dict[Spelling, int]:
+        """Those that are no other word, each with its number of changes."""
+        ways = accented(spelling).items()
+        free = {way: n for way, n in ways if way not in self._rivals and not is_english(way)}
+        return free | dict.fromkeys(same_word(spelling), 1) | {spelling: 0}
 
     def match(self, heard: Heard) -> Guess:
         """The likeliest word, and the probability of its command against every other word."""

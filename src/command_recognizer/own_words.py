@@ -57,7 +57,8 @@ class _Sound:
         self.spread = float(np.median([self.distance(each[1], n) for n, each in takes.items()]))
 
     def distance(self, sound: Real, without: int | None) -> float:
-        averages = self._averages(without) if without in self._numbers else self._whole
+        spared = without in self._numbers and len(self._numbers) > 1
+        averages = self._averages(without) if spared else self._whole
         return float(np.sort(averages.distances(sound))[:_NEAREST].mean())
 
     def _averages(self, without: int | None) -> Templates:

@@ -26,6 +26,12 @@ def pronounce(entry: str) -> tuple[str, list[Spelling]]:
     return entry.strip(), [spell(" ".join(way)) for way in islice(ways, _MOST_WAYS)]
 
 
+def is_english(spelling: Spelling) -> bool:
+    """Whether the dictionary has a word that sounds like this."""
+    line_end = "".join(f" {PHONES[phone]}" for phone in spelling) + "\n"
+    return line_end in _dictionary() and bool(re.search(f"[^A-Z]{line_end}", _dictionary()))
+
+
 def _ways(word: str) -> list[str]:
     if ipa := kana_ipa(word):
         return [japanese_phones(ipa)]

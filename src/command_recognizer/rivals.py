@@ -3,7 +3,7 @@
 An accent takes a word away from its dictionary phones, but seldom nearer to another word.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -24,22 +24,31 @@ class Rivals:
     """The file holds `spellings` (word, phone), padded with silence, and for each word its `counts`
     in real speech, and the share of the network's training in which it was `drilled` alone.
 
-    `discounts` takes the network's expectation out of the prior of each of `commands`.
+    The spellings in `own` are no rivals.
     """
 
-    def __init__(self, commands: Sequence[Spelling]) -> None:
+    def __init__(self, own: Iterable[Spelling]) -> None:
         with np.load(SHIPPED, allow_pickle=False) as file:
             rows, weights = file["spellings"], file["counts"] ** _COMMON
-            discounts = (1 + file["drilled"] / _DRILLED) ** -_EXPECTED
-        places = {row.tobytes().rstrip(b"\0"): place for place, row in enumerate(rows)}
-        own = [places.get(bytes(spelling)) for spelling in commands]
-        self.discounts = np.array([1 if place is None else discounts[place] for place in own])
-        priors = discounts * weights / weights.sum()
-        priors[[place for place in own if place is not None]] = 0
+            self._discounts = (1 + file["drilled"] / _DRILLED) ** -_EXPECTED
+        self._places = {row.tobytes().rstrip(b"\0"): place for place, row in enumerate(rows)}
+        self._priors = priors = self._discounts * weights / weights.sum()
+        priors[self._find(own)] = 0
         self._lexicon = Lexicon(rows[priors > 0], priors[priors > 0])
+
+    def __contains__(self, spelling: Spelling) -> bool:
+        return bool(self._priors[self._find([spelling])].any())
+
+    def discount(self, spellings: Iterable[Spelling]) -> float:
+        """The factor that takes the network's expectation out of the prior of a word that is said
+        in these ways."""
+        return float(self._discounts[self._find(spellings)].min(initial=1))
 
     def nearest(self, evidence: Real) -> tuple[Real, Real, Index]:
         """The likelihoods, priors and lengths of those that fit `evidence` (frame, phone) best."""
         rows, priors = self._lexicon.nearest(evidence, _SHORTLIST)
         spellings = [tuple(filter(None, row)) for row in rows.tolist()]
         return CtcScorer(spellings).alone(evidence), priors, np.count_nonzero(rows, axis=1)
+
+    def _find(self, spellings: Iterable[Spelling]) -> list[int]:
+        return [self._places[key] for key in map(bytes, spellings) if key in self._places]

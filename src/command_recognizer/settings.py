@@ -19,10 +19,11 @@ class RecognizerSettings(MethodSettings):
         limits=(0.05, 0.999),
     )
     rider_margin: float = setting(
-        0.03,
-        "By what share the rider's area must fit a move better than anywhere else. Higher ignores "
-        "a rider at the area's edge; lower lets in a bystander who leans over them.",
-        limits=(-0.05, 0.25),
+        0.1,
+        "How clearly a move must come from the rider's area, from 0 (a tie with another place) to "
+        "1. Higher ignores a rider in noise or at the area's edge; lower lets in a bystander who "
+        "leans over them.",
+        limits=(-0.05, 0.95),
     )
     stop_confidence: float = setting(
         0.03,

@@ -12,7 +12,6 @@ from wheelchair_core.cepstrum import to_log_mel
 LEAD = 9  # blocks before the flag rises, for a soft first consonant
 _SHORTEST = 2  # flagged blocks; fewer are a click
 _FAINT = 0.25  # of an utterance's strongest block: an echo, or noise that was flagged by chance
-_DECISIVE = 0.3  # rider score; beyond it, one clatter from afar would outweigh a whole word
 _REMEMBERED = 32  # blocks before an utterance in which earlier speech is looked for
 
 
@@ -97,9 +96,7 @@ def compensated_log_mel(blocks: list[Cepstra]) -> Real:
     return to_log_mel(np.concatenate([block.compensated for block in blocks]))
 
 
-def rider_score(blocks: list[Cepstra], doubt: float = 0.0) -> float:
-    """The blocks' rider scores, averaged with most weight on the clearest. `doubt` is taken off
-    their weighted sum, and so tells only on a faint sound."""
+def rider_score(blocks: list[Cepstra]) -> float:
+    """The blocks' rider scores, averaged with most weight on the clearest."""
     scores, strengths = np.transpose([(b.voice.rider_score, b.voice.strength) for b in blocks])
-    total = scores.clip(-_DECISIVE, _DECISIVE) @ strengths**2 - doubt
-    return float(total / (strengths @ strengths + 1e-9))
+    return float(scores @ strengths**2 / (strengths @ strengths + 1e-9))

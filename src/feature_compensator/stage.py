@@ -11,7 +11,7 @@ from wheelchair_core.cepstrum import LogMelStream, frame_power, speech_level, to
 from wheelchair_core.hmm import load_hmm
 
 _GUARD = 6  # blocks before and after a voice that do not count as noise
-_REFRESH = 12  # blocks of new noise between adaptations
+_REFRESH, _THRIFTY_REFRESH = 12, 40  # blocks of new noise between adaptations
 _LEVEL_BLOCKS = 24  # the latest blocks of speech, which give its level
 _LEVEL_TOLERANCE = 0.7  # in log power: 3 dB
 _ASSUMED_SNR = 2.3  # in log power: 10 dB, until somebody has spoken
@@ -67,7 +67,7 @@ class Compensator:
         if len(self._undecided) <= _GUARD:
             return
         self._noise.append(self._undecided.popleft())
-        if self._noise_blocks % _REFRESH == 0:
+        if self._noise_blocks % (_THRIFTY_REFRESH if self._thrifty else _REFRESH) == 0:
             noise = np.concatenate(self._noise)
             assumed = speech_level(frame_power(noise)) + _ASSUMED_SNR
             compensation.adapt(noise, compensation.level if self._speech else assumed)

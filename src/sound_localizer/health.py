@@ -1,6 +1,6 @@
 """Which microphones have failed."""
 
-import numpy as np
+from math import log10
 
 from wheelchair_core.blocks import Real
 
@@ -14,16 +14,21 @@ class MicrophoneHealth:
     """A microphone has failed while its level is far from that of the others."""
 
     def __init__(self, channels: int) -> None:
-        self._offsets_db = np.zeros(channels)
-        self._failed = np.zeros(channels, bool)
+        self._offsets_db = [0.0] * channels
+        self._failed: tuple[int, ...] = ()
 
     def push(self, powers: Real) -> tuple[int, ...]:
         """The failed channels, given each one's power in another block."""
-        levels = 10 * np.log10(powers + 1e-12)
-        offsets = levels - sorted(levels.tolist())[len(levels) // 2]
-        offsets = np.minimum(np.maximum(offsets, 2 * _DEAD_DB), 2 * _ROARING_DB)
-        self._offsets_db = _MEMORY * self._offsets_db + (1 - _MEMORY) * offsets
-        badness = np.maximum(self._offsets_db / _DEAD_DB, self._offsets_db / _ROARING_DB)
-        self._failed = badness > np.where(self._failed, _HYSTERESIS, 1)
-        self._failed[badness.argmin()] = False
-        return tuple(self._failed.nonzero()[0].tolist())
+        levels = [10 * log10(power + 1e-12) for power in powers.tolist()]
+        usual = sorted(levels)[len(levels) // 2]
+        self._offsets_db = [
+            _MEMORY * old + (1 - _MEMORY) * min(max(level - usual, 2 * _DEAD_DB), 2 * _ROARING_DB)
+            for old, level in zip(self._offsets_db, levels, strict=True)
+        ]
+        badness = [max(each / _DEAD_DB, each / _ROARING_DB) for each in self._offsets_db]
+        self._failed = tuple(
+            channel
+            for channel, bad in enumerate(badness)
+            if bad > (_HYSTERESIS if channel in self._failed else 1) and bad > min(badness)
+        )
+        return self._failed

@@ -4,10 +4,11 @@ import numpy as np
 
 from sound_localizer.steered import SteeredPower
 from wheelchair_core.blocks import Complex, Index, Real
-from wheelchair_core.geometry import MicArray, unit_vectors
+from wheelchair_core.geometry import MicArray, Paths, unit_vectors
 
 _DIRECTIONS = 1000
 _NEIGHBOURS = 8
+_CLARITY = 4  # the power of a bin's signal share that is its weight in a glimpse
 _ROUNDING = 0.002  # what rounded delays leave of a perfect fit
 
 
@@ -15,7 +16,7 @@ class Subspaces:
     """Equations 4 to 7, for correlation matrices (bin, microphone, microphone).
 
     For each bin, `sources` is the source count, `signal` the projector onto the signal subspace,
-    and `largest` the largest eigenvalue.
+    `share` that subspace's share of the power, and `largest` the largest eigenvalue.
     Give `sources` where the count is known.
     """
 
@@ -30,14 +31,15 @@ class Subspaces:
         chosen[:, 0] = False
         self.largest = largest[:, 0]
         self.sources = chosen.sum(axis=1)
+        self.share = np.vecdot(values, chosen) / np.maximum(values.sum(axis=1), 1e-20)
         self.signal = (vectors * chosen[:, None]) @ vectors.conj().swapaxes(1, 2)
 
 
 class Spectrum:
-    """Equations 8 and 9 over a fixed set of waves, given as to `SteeredPower`."""
+    """Equations 8 and 9 over a fixed set of waves."""
 
-    def __init__(self, leads_m: Real, gains: Real, hertz: Real) -> None:
-        self._in_signal, self._channels = SteeredPower(leads_m, gains, hertz), leads_m.shape[1]
+    def __init__(self, paths: Paths, hertz: Real) -> None:
+        self._in_signal, self._channels = SteeredPower(paths, hertz), paths.gains.shape[1]
 
     def __call__(self, subspaces: Subspaces, weights: Real | float = 1.0, doubt: float = 0) -> Real:
         """Q or U, divided by what a random steering vector would score.
@@ -66,8 +68,11 @@ class DirectionFinder:
         self.vectors = unit_vectors(self.angles)
         closeness = self.vectors @ self.vectors.T
         self._neighbours = np.argpartition(-closeness, _NEIGHBOURS)[:, : _NEIGHBOURS + 1]
-        leads_m = self.vectors @ array.microphones.T  # equation 2
-        self.spectrum = Spectrum(leads_m, np.ones_like(leads_m), hertz)
+        self.spectrum = Spectrum(array.plane_paths(self.vectors), hertz)
+
+    def glimpse(self, subspaces: Subspaces) -> Real:
+        """The spectrum from only a few frames, in which many bins hold no direction to speak of."""
+        return self.spectrum(subspaces, subspaces.share**_CLARITY)
 
     def peaks(self, spectrum: Real, count: int, floor: float = 1.0) -> Index:
         """Up to `count` places in the grid, strongest first, where `spectrum` exceeds `floor`."""

@@ -13,14 +13,16 @@ _SAME_SOURCE = np.cos(np.radians(25))
 
 
 class NoiseTracker:
-    """`directions` is (source, azimuth and elevation). A source keeps its order as it moves."""
-
     def __init__(self, array: MicArray, hertz: Real, exponent: float) -> None:
         self._finder = DirectionFinder(array, hertz)
         self._exponent = exponent
         self._spectrum: Real = np.ones(len(self._finder.angles))
         self._tracks: Index = np.empty(0, int)  # places in the grid
-        self.directions: Real = np.empty((0, 2))
+
+    @property
+    def directions(self) -> Real:
+        """(source, azimuth and elevation). A source keeps its order as it moves."""
+        return self._finder.angles[self._tracks]
 
     def renew(self, covariance: Complex) -> None:
         latest = self._finder.spectrum(Subspaces(covariance, self._exponent))
@@ -34,4 +36,3 @@ class NoiseTracker:
         tracks = np.array([*kept, *peaks[self._spectrum[peaks] > _APPEARS]], int)
         repeated = np.tril(vectors[tracks] @ vectors[tracks].T > _SAME_SOURCE, -1).any(axis=1)
         self._tracks = tracks[~repeated][:_NOISES]
-        self.directions = self._finder.angles[self._tracks]

@@ -28,8 +28,7 @@ class PaperLocalizer:
         self._analysis = Analysis(array.gains_db)
         counts = np.ceil((array.area_max - array.area_min) / _SPACING_M).astype(int) + 1
         self._points = box_grid(array.area_min, array.area_max, counts)
-        ranges = array.ranges(self._points)
-        self._inside = Spectrum(-ranges, 1 / ranges, HERTZ[BAND])  # equation 1
+        self._inside = Spectrum(array.spherical_paths(self._points), HERTZ[BAND])
         self._outside = DirectionFinder(array, HERTZ[BAND])
         self._recent: deque[Complex] = deque(maxlen=_BLOCKS)
         self._blocks = 0
@@ -64,5 +63,5 @@ class PaperLocalizer:
 
     def _find_noises(self, subspaces: Subspaces) -> Real:
         count = min(round(subspaces.sources.mean()), _NOISES)
-        peaks = self._outside.peaks(self._outside.spectrum(subspaces), count, _WEAKEST_NOISE)
+        peaks = self._outside.peaks(self._outside.glimpse(subspaces), count, _WEAKEST_NOISE)
         return self._outside.angles[peaks]

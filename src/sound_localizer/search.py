@@ -21,7 +21,7 @@ _KNEES_M = 0.15  # more to the front, where the rider's legs keep others away
 _HIGHEST_M = 1.9  # of a mouth
 _NEAR_M = 1.25  # from the middle of the area
 _FURTHEST_M = 4.0
-_SHORTLIST = 4
+_SHORTLIST = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +45,9 @@ class Search:
         zones = _zones(array)
         self._points = np.concatenate(zones)
         self._zones = [*starmap(slice, pairwise(np.cumsum([0, *map(len, zones)])))]
-        self._steering = array.spherical_waves(self._points, HERTZ[BAND])
-        ranges = array.ranges(self._points)
-        self._coarse = SteeredPower(-ranges, np.ones_like(ranges), HERTZ[BAND])
+        paths = array.spherical_paths(self._points)
+        self._steering = paths.steering(HERTZ[BAND]).swapaxes(0, 1).copy()
+        self._coarse = SteeredPower(paths._replace(gains=np.ones_like(paths.gains)), HERTZ[BAND])
 
     def __call__(self, heard: Complex, noise_inverse: Complex) -> list[Match]:
         """`heard` is a weighted sum of z z^H, less what noise alone would give, for the whitened
@@ -56,7 +56,7 @@ class Search:
         shortlist = np.concatenate(
             [z.start + coarse[z].argpartition(-_SHORTLIST)[-_SHORTLIST:] for z in self._zones]
         )
-        points, steering = self._points[shortlist], self._steering.take(shortlist, axis=1)
+        points, steering = self._points[shortlist], self._steering[shortlist].swapaxes(0, 1)
         gains = _quadratic(steering, noise_inverse)
         scores = (_quadratic(steering, heard) / gains).sum(axis=0)
         best = scores.reshape(-1, _SHORTLIST).argmax(axis=1) + _SHORTLIST * np.arange(3)

@@ -5,7 +5,7 @@ Metres in base_link: x forward, y left, z up from the floor.
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,6 +24,21 @@ _LARGEST_GAIN_DB = 20
 _LARGEST_DOUBT = 0.2
 # RMS path difference. The paper's boards have 5 mm, and 0.6 mm when they are turned end-on.
 _LEAST_DIFFERENCE_M = 0.002
+
+
+class Paths(NamedTuple):
+    """How far ahead, and how strong, some waves reach each microphone: (..., microphone)."""
+
+    leads_m: Real
+    gains: Real
+
+    def steering(self, hertz: Real) -> Complex:
+        """Steering vectors (frequency, ..., microphone). Gains and delays are relative to the mean
+        over the microphones, so a beam moves without a jump in either."""
+        leads_m = self.leads_m - self.leads_m.mean(axis=-1, keepdims=True)
+        gains = self.gains / np.sqrt(np.mean(self.gains**2, axis=-1, keepdims=True))
+        phases = np.multiply.outer(2 * np.pi / SOUND_SPEED * hertz, leads_m).astype(np.float32)
+        return gains.astype(np.float32) * (np.cos(phases) + 1j * np.sin(phases))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,26 +86,16 @@ class MicArray:
         """How far each of the points (..., xyz) lies outside the user utterance area."""
         return np.linalg.norm(points - points.clip(self.area_min, self.area_max), axis=-1)
 
-    def spherical_waves(self, points: Real, hertz: Real) -> Complex:
-        """Equation 1: steering vectors (frequency, ..., microphone) for points (..., xyz).
-
-        The distance gain is 1/R, where the paper fitted one to measurements. Gains and delays are
-        relative to the mean over the microphones, so a beam moves without a jump in either.
-        """
+    def spherical_paths(self, points: Real) -> Paths:
+        """Equation 1, for points (..., xyz). The distance gain is 1/R, where the paper fitted one
+        to measurements."""
         ranges = self.ranges(points)
-        gains = 1 / ranges
-        gains /= np.sqrt(np.mean(gains**2, axis=-1, keepdims=True))
-        return gains.astype(np.float32) * _waves(-ranges, hertz)
+        return Paths(-ranges, 1 / ranges)
 
-    def plane_waves(self, directions: Real, hertz: Real) -> Complex:
-        """Equation 2: steering vectors (frequency, ..., microphone) for unit vectors (..., xyz)."""
-        return _waves(directions @ self.microphones.T, hertz)
-
-
-def _waves(leads_m: Real, hertz: Real) -> Complex:
-    leads_m = leads_m - leads_m.mean(axis=-1, keepdims=True)
-    phases = np.multiply.outer(2 * np.pi / SOUND_SPEED * hertz, leads_m).astype(np.float32)
-    return np.cos(phases) + 1j * np.sin(phases)
+    def plane_paths(self, directions: Real) -> Paths:
+        """Equation 2, for unit vectors (..., xyz)."""
+        leads_m = directions @ self.microphones.T
+        return Paths(leads_m, np.ones_like(leads_m))
 
 
 def box_grid(low: ArrayLike, high: ArrayLike, counts: ArrayLike) -> Real:

@@ -14,7 +14,8 @@ import pytest
 from playwright.sync_api import expect
 from std_srvs.srv import SetBool
 
-from benchmarks.rig import COMMAND, Rig, command, wait_for
+from benchmarks import COMMAND
+from benchmarks.rig import Rig, command, wait_for
 from graph import test_installation
 from wheelchair_core.blocks import RATE
 from wheelchair_core.errors import UserError

@@ -9,7 +9,8 @@ from itertools import pairwise, product
 import pytest
 from pytest import approx
 
-from benchmarks.rig import COMMAND, wait_for
+from benchmarks import COMMAND
+from benchmarks.rig import wait_for
 from wheel_controller.motion import STILL, Wheels
 from wheel_controller.power import motor_powers
 from wheel_controller.settings import DriveSettings

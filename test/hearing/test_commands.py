@@ -6,7 +6,19 @@ import numpy as np
 import pytest
 from scipy.signal import butter, lfilter
 
-from spoken import BEHIND, BESIDE, PAPER, SEAT, SLUMPED, blocks, clip, commands, decisions, scene
+from spoken import (
+    BEHIND,
+    BESIDE,
+    PAPER,
+    SEAT,
+    SLUMPED,
+    array_file,
+    blocks,
+    clip,
+    commands,
+    decisions,
+    scene,
+)
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE, Rejection
 from wheelchair_core.settings import PAPER_METHODS
 from wheelchair_tools.chain import Chain
@@ -151,11 +163,7 @@ def test_degenerate_audio_gives_no_command_and_the_next_one_works(method, kind):
 def test_other_arrays_need_no_retraining(count, tmp_path):
     more = np.vstack([PAPER.microphones, PAPER.microphones - [0.12, 0, 0]])
     microphones = more if count == 16 else more[[0, 3, 4, 7]]
-    area = {"min": PAPER.area_min.tolist(), "max": PAPER.area_max.tolist()}
-    (path := tmp_path / "array.yaml").write_text(
-        f"microphones: {microphones.tolist()}\nuser_area: {area}"
-    )
     array = replace(PAPER, microphones=microphones)
     assert array.tells_rider_apart
     audio = scene("left", ("right", BEHIND), "stop", array=array)
-    assert commands(audio, array=str(path)) == ["left", "stop"]
+    assert commands(audio, array=array_file(tmp_path, microphones)) == ["left", "stop"]

@@ -11,8 +11,8 @@ from sound_localizer.music import DirectionFinder, Subspaces
 from sound_localizer.settings import LocalizerSettings
 from sound_localizer.stage import make_localizer
 from sound_localizer.steered import SteeredPower
-from spoken import BEHIND, BESIDE, PAPER, blocks, scene
-from wheelchair_core.blocks import RATE, Localization, Talker, Voice
+from spoken import BEHIND, BESIDE, PAPER, array_file, blocks, clip, scene
+from wheelchair_core.blocks import BLOCK_S, RATE, Localization, Talker, Voice
 from wheelchair_core.errors import UserError
 from wheelchair_core.geometry import load_array
 from wheelchair_core.stft import HERTZ, HOP, Analysis, band, correlation
@@ -85,10 +85,11 @@ def test_far_field_music_agrees_with_pyroomacoustics():
 def test_steered_power_is_the_quadratic_form_of_the_steering_vectors(seed):
     rng, hertz = np.random.default_rng(seed), HERTZ[band(300, 4000)]
     points = rng.uniform([-1, -1, 0.9], [1, 1, 1.5], (20, 3))
-    waves, ranges = PAPER.spherical_waves(points, hertz), PAPER.ranges(points)
+    paths = PAPER.spherical_paths(points)
+    waves = paths.steering(hertz)
     matrices, weights = correlation(waves[:, :2].mT), rng.random(len(hertz))
     exact = np.einsum("f,fwm,fmn,fwn->w", weights, waves.conj(), matrices, waves).real / 8
-    quick = SteeredPower(-ranges, 1 / ranges, hertz)(matrices, weights)
+    quick = SteeredPower(paths, hertz)(matrices, weights)
     assert quick == pytest.approx(exact, abs=0.02 * exact.max())
 
 
@@ -140,18 +141,23 @@ def test_someone_else_fits_the_outside_better_than_the_area(place):
     assert max(voices, key=lambda voice: voice.strength).rider_score < -0.1
 
 
+def test_a_word_is_the_riders_even_while_someone_else_talks_as_loudly():
+    talk = scene((np.tile(clip("all-right-then"), 4), BESIDE), start_s=0.3, pause_s=0)
+    word = scene("left", start_s=1.6)
+    voices = [each.voice for each in localize(word + talk[: len(word)])]
+    riders = np.flatnonzero([voice.talker is Talker.RIDER for voice in voices]) * BLOCK_S
+    assert len(riders) >= 5 and riders.min() > 1.55 and riders.max() < 2.5
+
+
 def test_the_array_files_doubt_counts_against_the_rider(tmp_path):
-    area = {"min": PAPER.area_min.tolist(), "max": PAPER.area_max.tolist()}
-    text = f"microphones: {PAPER.microphones.tolist()}\nuser_area: {area}\ndoubt: "
-    (path := tmp_path / "array.yaml").write_text(text + "0.1")
+    path = array_file(tmp_path, more="doubt: 0.1")
     scores = [
         max((each.voice for each in found), key=lambda voice: voice.strength).rider_score
-        for found in (localize(scene("left")), localize(scene("left"), array=str(path)))
+        for found in (localize(scene("left")), localize(scene("left"), array=path))
     ]
-    assert scores[0] - scores[1] == pytest.approx(0.1, abs=0.02)
-    path.write_text(text + "-0.1")
+    assert scores[0] - scores[1] == pytest.approx(0.5, abs=0.05)
     with pytest.raises(UserError, match="doubt"):
-        load_array(str(path))
+        load_array(array_file(tmp_path, more="doubt: -0.1"))
 
 
 @BOTH

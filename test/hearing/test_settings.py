@@ -25,7 +25,7 @@ DEFAULT = {
     "suppression_db": 0.0,
     "noise_window_s": 0.1,
     "move_confidence": 0.999,
-    "rider_margin": 0.25,
+    "rider_margin": 0.95,
     "stop_confidence": 0.001,
     "stop_from": "rider",
     "shout_db": 40.0,

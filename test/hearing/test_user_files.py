@@ -79,7 +79,7 @@ def test_gains_in_the_array_file_are_undone(saved):
 
 
 def test_a_vocabulary_needs_no_retraining(saved):
-    path = saved("forward: [Go ahead, まえ]\nleft: banana\nright: java /K AA F IY/\nstop: okay\n")
+    path = saved("forward: [Go ahead, まえ]\nleft: banana\nright: java /K AO F IY/\nstop: okay\n")
     audio = scene("go-ahead", "mae", "banana", "coffee", "okay", "forward", "tomato")
     assert commands(audio, language=path) == ["forward", "forward", "left", "right", "stop"]
 

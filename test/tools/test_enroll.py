@@ -58,6 +58,15 @@ def test_an_involuntary_sound_is_not_even_reported(profile):
     assert decisions(audio) and not decisions(audio, voice=str(profile))
 
 
+def test_one_take_of_an_involuntary_sound_is_enough(tmp_path):
+    takes, out = folder_of(tmp_path / "takes", {"left": "banana"}), tmp_path / "rider.voice"
+    (takes / "ignore").mkdir()
+    soundfile.write(takes / "ignore/0.wav", np.pad(clip("ah"), 4000), RATE)
+    assert tool("enroll", "--from", takes, "--out", out).returncode == 0
+    heard = decisions(scene("ah", "banana"), voice=str(out))
+    assert [each.command for _, each in heard] == ["left"]
+
+
 def test_a_profile_is_not_overwritten_unasked(profile, takes):
     before = profile.read_bytes()
     assert "--replace" in refusal("enroll", "--from", takes, "--out", profile)

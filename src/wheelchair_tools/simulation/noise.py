@@ -29,7 +29,8 @@ def all_around(
     field = np.zeros((len(hertz), array.channels), np.complex64)
     for direction in rng.normal(size=(_WAVES, 3)):
         wave = fft.rfft(excerpt(clips, size, rng) * float(rng.lognormal(0, 0.5)))
-        field += wave[:, None] * array.plane_waves(direction / np.linalg.norm(direction), hertz)
+        paths = array.plane_paths(direction / np.linalg.norm(direction))
+        field += wave[:, None] * paths.steering(hertz)
     audio = fft.irfft(field, size, axis=0)[:length]
     return audio / rms(audio)
 

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from command_recognizer.lone_words import WordMatcher
+from command_recognizer.network import Heard
+from command_recognizer.pronunciation import pronounce
+from command_recognizer.vocabulary import Word
+from wheelchair_core.phones import PHONES, spell
+
+
+def plainly(phones):
+    labels = [0, *(label for phone in spell(phones) for label in (phone, 0))]
+    chances = np.eye(len(PHONES))[labels] * 0.996 + 1e-4
+    return Heard(chances, chances, 1 - chances[:, 0], chances)
+
+
+def confidence(entry, phones):
+    text, spellings = pronounce(entry)
+    words = [Word(text, "left", spelling) for spelling in spellings]
+    return WordMatcher(words).match(plainly(phones)).confidence
+
+
+@pytest.mark.parametrize(
+    ("entry", "phones"),
+    [
+        ("forward", "F AO R V ER T"),
+        ("forward", "F AO R AH W AH D"),
+        ("/K AO F IY/", "K AA F IY"),
+        ("すすめ", "S S UW M EH"),
+    ],
+)
+def test_an_accent_leaves_a_word_what_it_was(entry, phones):
+    assert confidence(entry, phones) > 0.9
+
+
+@pytest.mark.parametrize(("entry", "phones"), [("ride", "R AY T"), ("west", "V EH S T")])
+def test_an_accent_that_makes_another_word_does_not_count(entry, phones):
+    assert confidence(entry, phones) < 0.1
