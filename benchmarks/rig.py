@@ -38,7 +38,7 @@ LINES = [("rider", word) for word in ("forward", "left", "stop", "shout", "hello
 # For tests that are not about time, and cannot say a word again if a busy machine voids it.
 PATIENT = ("awake: true", "hearing_timeout_s: 0.5", "max_delay_s: 0.5")
 READY_S = 0.7  # after a fault has cleared, before a word can count
-_QUIET_BLOCKS, _LINE_BLOCKS, _CLIP_BLOCKS = 128, 64, 40
+_QUIET_BLOCKS, _LINE_BLOCKS, CLIP_BLOCKS = 128, 64, 40
 
 
 def wait_for(condition, seconds, what):
@@ -64,7 +64,7 @@ def _sounds():
     with TemporaryDirectory() as folder:
         write_scene(path := Path(folder, "scene.wav"), script)
         blocks = list(read_blocks(path, CHANNELS))
-    clips = [blocks[start : start + _CLIP_BLOCKS] for start in starts]
+    clips = [blocks[start : start + CLIP_BLOCKS] for start in starts]
     return blocks[16:_QUIET_BLOCKS], dict(zip(LINES, clips, strict=True))
 
 
@@ -87,14 +87,18 @@ class Microphone:
         self._count, self._origin, self._origin_ns = 0, time.monotonic(), time.time_ns()
 
     def say(self, word):
-        self._word_s = len(clip("rider", "ah" if word == "shout" else word)) / RATE
-        self.queued = deque(self._clips["rider", word])
+        samples = len(clip("rider", "ah" if word == "shout" else word))
+        self.play(self._clips["rider", word], samples / RATE)
+
+    def play(self, blocks, word_s):
+        """`blocks` last CLIP_BLOCKS, and begin with a word of that length."""
+        self._word_s, self.queued = word_s, deque(blocks)
 
     def publish_due(self):
         """Returns the seconds until the next block."""
         while (wait_s := self._origin + (self._count + 1) * BLOCK_S - time.monotonic()) <= 0:
             queued = self.queued
-            if len(queued) == _CLIP_BLOCKS:
+            if len(queued) == CLIP_BLOCKS:
                 self.word_ended_at = self._origin + self._count * BLOCK_S + self._word_s
             block = queued.popleft() if queued else self._quiet[self._count % len(self._quiet)]
             block = block + self._rng.normal(0, 1e-5, block.shape)  # live audio never repeats

@@ -1,6 +1,6 @@
 """The paper's recogniser: each of the user's utterances, decoded with the HMM of clean speech."""
 
-from scipy.special import expit
+from math import tanh
 
 from command_recognizer.settings import RecognizerSettings
 from command_recognizer.utterances import Segmenter, Utterance, compensated_log_mel
@@ -36,7 +36,7 @@ class PaperRecognizer:
         log_mel = compensated_log_mel(utterance.blocks)
         features = hmm_features(log_mel - speech_level(frame_power(log_mel)))
         margins = self._decoder.margins(features) / len(features) - self._filler_margin
-        word, confidence = self._words[margins.argmax()], float(expit(margins.max()))
+        word, confidence = self._words[margins.argmax()], (1 + tanh(margins.max() / 2)) / 2
         if margins.max() < 0:
             return Decision("", Rejection.NOT_COMMAND, word.text, confidence, duration_s, True)
         return Decision(word.command, None, word.text, confidence, duration_s, True)

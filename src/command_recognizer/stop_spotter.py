@@ -47,19 +47,20 @@ class StopSpotter:
         self._strengths.append(block.voice.strength * (block.voice.talker in self._talkers))
         self._since_look += 1
         self.since_stop += 1
-        strengths = list(self._strengths)
-        due = self._since_look >= (_OFTEN if self._begun else _SELDOM)
-        self._heard_out &= not strengths[-1]
-        if not self._begun and (self._heard_out or not any(strengths[-_TAIL:])):
-            self._since_look = _SELDOM - _FIRST
-            return None
-        if not due or (sum(strengths[-_TAIL:]) < _ENOUGH and not self._begun):
+        self._heard_out &= not self._strengths[-1]
+        if not self._is_due():
             return None
         self._since_look = 0
-        length = max(
-            len(strengths) - int(np.argmax(np.array(strengths) > 0)) + LEAD, _SHORTEST_WINDOW
-        )
-        return self._look(list(self._recent)[-length:])
+        voiced = len(self._strengths) - int(np.argmax(np.array(self._strengths) > 0))
+        return self._look(list(self._recent)[-max(voiced + LEAD, _SHORTEST_WINDOW) :])
+
+    def _is_due(self) -> bool:
+        if self._begun:
+            return self._since_look >= _OFTEN
+        lately = 0 if self._heard_out else sum(list(self._strengths)[-_TAIL:])
+        if not lately:
+            self._since_look = _SELDOM - _FIRST
+        return lately >= _ENOUGH and self._since_look >= _SELDOM
 
     def _needed(self) -> float:
         strengths = np.array(self._strengths)
