@@ -74,11 +74,8 @@ def report_course(rows):
     print(f'End of "stop" to braking, {len(delays_ms)} of {len(rows)} words:', end=" ")
     print(f"median {median:.0f} ms, 95th percentile {high:.0f} ms, worst {worst:.0f} ms")
     first, *_, last = (np.median(part[:, 1:], axis=0) for part in np.array_split(rows, 4))
-    print(
-        "First and last quarter: {:.0f} ms behind, {:.0f} MB; {:.0f} ms, {:.0f} MB".format(
-            *first, *last
-        )
-    )
+    for name, (behind_ms, memory_mb) in (("First", first), ("Last", last)):
+        print(f"{name} quarter: {behind_ms:.0f} ms behind the audio, {memory_mb:.0f} MB")
 
 
 def main():

@@ -10,10 +10,10 @@ from command_recognizer.profile import IGNORE, read_profile
 from command_recognizer.settings import RecognizerSettings
 from command_recognizer.utterances import Utterance, rider_score
 from command_recognizer.vocabulary import Word
-from wheelchair_core.blocks import BLOCK_S, STOP, WAKE, Decision, Rejection
+from wheelchair_core.blocks import STOP, WAKE, Decision, Rejection
 
 LONGEST_S = 2.7  # of a lone word or phrase
-CLEAR = 2.2  # the strength from which a sound that is no command is worth a report
+CLEAR = 2.5  # the strength from which a sound that is no command is worth a report
 _STALE_S = 0.8  # after the word; noise can hold an utterance open, and a late move is a surprise
 _PLAUSIBLE = 0.05  # the confidence from which a word is "unsure", not "not a command"
 
@@ -51,11 +51,10 @@ class Judge:
         return guess.confidence >= self._settings.move_confidence
 
     def _from_rider(self, utterance: Utterance, heard: Heard) -> bool:
-        """Judged over the whole word: a bystander's often has a few blocks that fit the area."""
-        ago = (len(heard.speech) - frame for frame in heard.span())
-        start, end = (len(utterance.blocks) - round(frames * FRAME_S / BLOCK_S) for frames in ago)
-        word = utterance.blocks[max(start - 1, 0) : max(end, 1)]
-        return rider_score(word) > self._settings.rider_margin
+        """Judged by the word's vowels. The rider's cough can pass for a consonant of a bystander's
+        word, and must not lend it their place."""
+        score = rider_score(utterance.blocks, heard.core(len(utterance.blocks)))
+        return score > self._settings.rider_margin
 
     def _guesses(self, heard: Heard) -> list[Guess]:
         """One word, or else the wake word and another in one breath."""

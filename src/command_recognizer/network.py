@@ -8,13 +8,16 @@ import numpy as np
 import onnxruntime
 
 from command_recognizer.utterances import compensated_log_mel, noisy_log_mel
-from wheelchair_core.blocks import Cepstra, Real
+from wheelchair_core.blocks import BLOCK_S, Cepstra, Real
 from wheelchair_core.cepstrum import FRAME_RATE, frame_power, speech_level
 from wheelchair_core.hmm import FLOOR
+from wheelchair_core.phones import VOWELS
 
 SHIPPED = Path(__file__).with_name("models") / "phones.onnx"
 STRIDE = 4  # input frames for each output frame
 FRAME_S = STRIDE / FRAME_RATE
+_LAG_S = 0.024  # of the last frame behind the last block
+_CONSONANT = 0.02  # weight, beside a vowel
 _QUIET_FRAMES = 3  # after a whole word
 
 
@@ -22,11 +25,13 @@ _QUIET_FRAMES = 3  # after a whole word
 class Heard:
     """For each output frame: `chances`, the CTC probability of each phone, in which silence is the
     blank; `evidence`, the like, but made for weighing one whole word against another; `speech`, the
-    probability that any phone is sounding; and `sounds`, a middle layer."""
+    probability that any phone is sounding, and `vowel` that a vowel is; and `sounds`, a middle
+    layer."""
 
     chances: Real
     evidence: Real
     speech: Real
+    vowel: Real
     sounds: Real
 
     def span(self) -> tuple[int, int]:
@@ -37,6 +42,12 @@ class Heard:
     def is_whole(self) -> bool:
         """Whether the window ends after the speech: cut short, "leftover" would be "left"."""
         return bool(self.speech[-_QUIET_FRAMES:].max() < 0.5)
+
+    def core(self, blocks: int) -> Real:
+        """How far each of the window's blocks holds a vowel, or failing that, any speech."""
+        ago = (np.arange(blocks)[::-1] * BLOCK_S - _LAG_S) / FRAME_S
+        weights = self.vowel + _CONSONANT * self.speech
+        return np.interp(ago, np.arange(len(weights)), weights[::-1])
 
     def split(self, frame: int) -> list["Heard"]:
         parts = slice(frame), slice(frame, None)
@@ -60,9 +71,10 @@ class Network:
         outputs = self._session.run(None, {"features": features[None]})
         phones, words, aligned, sounds = (output[0] for output in outputs)
         odds = np.exp(aligned - aligned.max(axis=1, keepdims=True))
-        speech = 1 - odds[:, 0] / odds.sum(axis=1)
+        odds /= odds.sum(axis=1, keepdims=True)
+        speech, vowel = 1 - odds[:, 0], odds[:, VOWELS].sum(axis=1)
         evidence = np.exp((phones + words) / 2, dtype=float)  # they err on different words
-        return Heard(np.exp(phones, dtype=float), evidence, speech, sounds)
+        return Heard(np.exp(phones, dtype=float), evidence, speech, vowel, sounds)
 
     def hear(self, blocks: list[Cepstra]) -> Heard:
         return self(network_input(noisy_log_mel(blocks), compensated_log_mel(blocks)))

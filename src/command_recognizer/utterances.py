@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from wheelchair_core.blocks import BLOCK_S, Cepstra, Real, Talker
-from wheelchair_core.cepstrum import to_log_mel
+from wheelchair_core.cepstrum import frame_power, to_log_mel
 
 LEAD = 9  # blocks before the flag rises, for a soft first consonant
 _SHORTEST = 2  # flagged blocks; fewer are a click
 _FAINT = 0.25  # of an utterance's strongest block: an echo, or noise that was flagged by chance
+_WARY = 3  # times as much as one of the rider's, a block of somebody else's counts
 _REMEMBERED = 32  # blocks before an utterance in which earlier speech is looked for
 
 
@@ -96,7 +97,10 @@ def compensated_log_mel(blocks: list[Cepstra]) -> Real:
     return to_log_mel(np.concatenate([block.compensated for block in blocks]))
 
 
-def rider_score(blocks: list[Cepstra]) -> float:
-    """The blocks' rider scores, averaged with most weight on the clearest."""
+def rider_score(blocks: list[Cepstra], weights: Real | float = 1.0) -> float:
+    """The blocks' rider scores, averaged with most weight on those that are clear, and loud in the
+    beam: they make the word, and a clatter from elsewhere does not."""
     scores, strengths = np.transpose([(b.voice.rider_score, b.voice.strength) for b in blocks])
-    return float(scores @ strengths**2 / (strengths @ strengths + 1e-9))
+    powers = [frame_power(to_log_mel(block.noisy)).mean() for block in blocks]
+    weights = weights * np.sqrt(strengths * powers) + 1e-30
+    return float(np.average(np.minimum(scores, _WARY * scores), weights=weights))

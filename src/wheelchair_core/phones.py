@@ -7,6 +7,7 @@ PHONES = (
     *("B", "CH", "D", "DH", "F", "G", "HH", "JH", "K", "L", "M", "N", "NG", "P", "R", "S", "SH"),
     *("T", "TH", "V", "W", "Y", "Z", "ZH"),
 )
+VOWELS = slice(PHONES.index("AA"), PHONES.index("B"))
 PHONE_INDEX = {phone: index for index, phone in enumerate(PHONES)}
 
 Spelling = tuple[int, ...]

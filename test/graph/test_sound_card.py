@@ -7,12 +7,15 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 import pytest
 import soxr
 
+from benchmarks import COMMAND
 from benchmarks.rig import Rig, command, wait_for
+from spoken import commands, scene
 from wheelchair_tools.demo_scene import Line, render_scene
 
 SURROUND = (
@@ -38,10 +41,9 @@ class Card:
 
     @contextmanager
     def plugged(self, audio, rate=16_000, other_cards=""):
-        """Plays `audio` (sample, 8) into it once."""
+        """Gives a function that plays `audio` (sample, 8), or another sound, into it once."""
         (self.folder / ".asoundrc").write_text(ASOUNDRC.format(more=other_cards))
         (self.folder / "socket").unlink(missing_ok=True)
-        (self.folder / "audio").write_bytes(audio.astype("<f4").tobytes())
         modules = (
             f"module-native-protocol-unix socket={self.folder}/socket auth-anonymous=1",
             f"module-null-sink sink_name=array format=float32le rate={rate} channels=8 "
@@ -60,9 +62,13 @@ class Card:
                 "--no-remap",
                 "--no-remix",
             )
-            yield lambda: self._start(
-                stack, "pacat", "--device=array", *layout, self.folder / "audio"
-            )
+
+            def play(sound=audio):
+                path = stack.enter_context(NamedTemporaryFile(dir=self.folder)).name
+                sound.astype("<f4").tofile(path)
+                self._start(stack, "pacat", "--device=array", *layout, path)
+
+            yield play
 
     def _start(self, stack, *words):
         environment = os.environ | self.environment
@@ -100,10 +106,10 @@ def test_a_recording_from_the_card_is_exact_and_follows_the_channel_map(card):
 
 
 def test_the_graph_drives_from_a_card_halts_when_it_goes_and_finds_it_under_another_index(card):
-    scene = render_scene([Line(start_s, "rider", "forward") for start_s in (2.0, 4.5, 7.0)], 12.0)
+    said = render_scene([Line(start_s, "rider", "forward") for start_s in (2.0, 4.5, 7.0)], 12.0)
     quiet = render_scene([], 15.0).audio()
     with Rig(["whill"], start=False) as rig:
-        with card.plugged(soxr.resample(scene.audio(), 16_000, 48_000), 48_000) as play:
+        with card.plugged(soxr.resample(said.audio(), 16_000, 48_000), 48_000) as play:
             arguments = "--input", "armrests", "--layout", "joined", *rig.port_arguments("whill")
             rig.run(*arguments, environment=card.environment)
             wait_for(lambda: "muted" in rig.text("mic_array_driver"), 40, "silence")
@@ -117,3 +123,16 @@ def test_the_graph_drives_from_a_card_halts_when_it_goes_and_finds_it_under_anot
             rig.await_ready()
         assert len(rig.chairs["whill"].history) == changes
         assert "Traceback" not in rig.log
+
+
+def test_a_rider_enrols_a_word_at_the_prompts(card, tmp_path):
+    out, quiet = tmp_path / "rider.voice", scene(start_s=60, snr_db=25)
+    words = [COMMAND, "enroll", "--input", "armrests", "--commands", "left", "--takes", "3"]
+    options = {"env": os.environ | card.environment, "stdout": subprocess.PIPE, "text": True}
+    with card.plugged(quiet) as play, subprocess.Popen([*words, "--out", out], **options) as enroll:
+        play()
+        for line in enroll.stdout:
+            if line.endswith("now!\n"):
+                play(scene("banana", snr_db=40))
+    assert enroll.returncode == 0
+    assert commands(scene("banana", "coffee"), voice=str(out)) == ["left"]

@@ -11,7 +11,7 @@ from wheelchair_core.phones import PHONES, spell
 def plainly(phones):
     labels = [0, *(label for phone in spell(phones) for label in (phone, 0))]
     chances = np.eye(len(PHONES))[labels] * 0.996 + 1e-4
-    return Heard(chances, chances, 1 - chances[:, 0], chances)
+    return Heard(chances, chances, 1 - chances[:, 0], 1 - chances[:, 0], chances)
 
 
 def confidence(entry, phones):

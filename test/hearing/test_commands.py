@@ -62,11 +62,21 @@ def test_a_near_miss_is_rejected_with_its_reason(word):
     assert {each.rejection for each in heard} in ({Rejection.NOT_COMMAND}, {Rejection.UNSURE})
 
 
-def test_a_cough_moves_nothing():
+def cough(count):
     rng, shape = np.random.default_rng(0), np.exp(-np.arange(4000) / 1100)
-    bursts = np.concatenate([rng.normal(size=4000) * shape for _ in range(2)])
-    cough = lfilter(*butter(2, [300, 2500], "bandpass", fs=RATE), bursts)
-    assert commands(scene(cough, (cough, SEAT, 10))) == []
+    bursts = np.concatenate([rng.normal(size=4000) * shape for _ in range(count)])
+    return lfilter(*butter(2, [300, 2500], "bandpass", fs=RATE), bursts)
+
+
+def test_a_cough_moves_nothing():
+    assert commands(scene(cough(2), (cough(2), SEAT, 10))) == []
+
+
+@pytest.mark.parametrize("after_s", [-0.1, 0.25, 0.35])
+def test_the_riders_cough_lends_their_place_to_no_attendants_word(after_s):
+    word = scene(("forward", BEHIND, 3), snr_db=30)
+    coughing = scene(cough(1), start_s=1 + after_s, pause_s=2, snr_db=30)
+    assert commands(word + coughing[: len(word)]) == []
 
 
 @pytest.mark.parametrize("gap_s", [0, 0.2, 0.42])

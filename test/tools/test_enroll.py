@@ -122,7 +122,7 @@ def test_a_bad_take_is_named(takes, tmp_path, sound, cause):
 
 
 def test_at_the_chair_a_missed_or_odd_take_is_asked_for_again(monkeypatch, tmp_path, capsys):
-    """The sound card is stood in for here; test/graph/test_sound_card.py records from one."""
+    """The sound card is stood in for here; test/graph/test_sound_card.py enrols from one."""
     said = [take("banana", 0), None, take("okay", 1), take("banana", 2)]
     said += [*(take("coffee", number) for number in range(3)), take("banana", 1)]
 
