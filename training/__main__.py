@@ -34,7 +34,7 @@ def _arguments() -> argparse.Namespace:
     folder("--noise", help="a folder for each kind of noise")
     folder("--voices", help="`voices` of the npm package kokoro-js")
     folder("--work", help="for intermediate files, and for hmm.npz, rivals.npz and phones.onnx")
-    parser.add_argument("--clips", type=int, default=5400, help="words to synthesise")
+    parser.add_argument("--clips", type=int, default=6700, help="words to synthesise")
     parser.add_argument("--steps", type=int, default=19_000, help="steps of neural training")
     return parser.parse_args()
 

@@ -13,7 +13,14 @@ from command_recognizer.network import STRIDE, network_input
 from feature_compensator.compensation import Compensation
 from training.acoustics import LEAD
 from training.alignment import read_alignments
-from training.augment import coloured, fading, narrow_band, warped_frames
+from training.augment import (
+    coloured,
+    faded,
+    narrow_band,
+    other_throat,
+    post_filtered,
+    warped_frames,
+)
 from training.corpus import Speech
 from training.pronounce import dictionary
 from training.synthesize import ENGLISH
@@ -26,8 +33,8 @@ from wheelchair_tools.simulation.room import rms
 
 # Real single words come from a list of nine. Words cut out of sentences keep the model from
 # concluding that a lone word in a real voice must be one of those.
-SHARES = {"word": 0.13, "japanese": 0.06, "cut": 0.21, "sentence": 0.25}
-SHARES |= {"synthetic": 0.12, "spliced": 0.23}
+SHARES = {"word": 0.13, "japanese": 0.09, "cut": 0.21, "sentence": 0.21}
+SHARES |= {"synthetic": 0.15, "spliced": 0.21}
 _NOISE_ONLY, _SLOW = 0.025, 0.06  # shares of all windows
 _NOISE_FRAMES = 40  # before the window, for the compensation
 _IMPULSE = np.ones(1, np.float32)
@@ -46,7 +53,8 @@ class Example:
 
 
 class Examples:
-    """`word_shares` has, for each kind, the share of its windows that each word fills."""
+    """`word_shares` has, for each kind, the share of its windows that each word fills, and
+    `pooled_shares` the same for all the windows."""
 
     def __init__(self, speech: Speech, alignments: Sequence[Path], rooms: Path, hmm: Hmm) -> None:
         self._speech = speech
@@ -68,6 +76,9 @@ class Examples:
             shares = np.diff(self._odds[kind], prepend=0) / self._odds[kind][-1]
             for word, share in zip(self._words[kind], shares, strict=True):
                 self.word_shares[kind][word] += share
+        self.pooled_shares = Counter()
+        for kind, shares in self.word_shares.items():
+            self.pooled_shares.update({word: SHARES[kind] * each for word, each in shares.items()})
 
     def _words_in(self, sentences: Index) -> tuple[Index, Real, list[Spelling]]:
         """Rows of (clip, start, end), cumulative odds that favour rare and unhurried words, and
@@ -130,7 +141,7 @@ class Examples:
         spoken = np.flatnonzero(self._phones[clip][start:end]) / pitch
         first, last = (spoken[0], spoken[-1]) if len(spoken) else (0, 0)
         if kind != "sentence" and rng.random() < (0.3 if kind == "word" else 0.8):
-            audio *= fading(len(audio), first * STEP, last * STEP, rng)
+            audio = faded(audio, first * STEP, last * STEP, rng)
         if kind == "sentence":  # sometimes the start of an utterance, after a pause
             offset = rng.uniform(0, 35) if rng.random() < 0.25 else 0
         elif rng.random() < 0.2:  # the word is still being said, or has only just ended
@@ -157,8 +168,11 @@ class Examples:
         noise = coloured(noise, _IMPULSE, 4, rng)
         snr_db = rng.uniform(-2, 13) if rng.random() < 0.55 else rng.uniform(13, 38)
         noise *= 10 ** (-snr_db / 20) / rms(noise)
-        noise[-len(wet) :] += wet
-        log_mel = log_mel_frames(noise)
+        log_mel = log_mel_frames(noise + np.pad(wet, (len(noise) - len(wet), 0)))
+        if rng.random() < 0.7:
+            log_mel = post_filtered(log_mel, log_mel_frames(noise), rng)
+        if rng.random() < 0.5:
+            log_mel = other_throat(log_mel, rng)
         if rng.random() < 0.05:
             log_mel = narrow_band(log_mel)
         return log_mel[_NOISE_FRAMES:], log_mel[: _NOISE_FRAMES - 2]

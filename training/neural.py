@@ -8,6 +8,7 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch.nn import functional
 
+from training.drawing_back import drawn_back
 from training.encoder import Encoder, from_weights, pretrained
 from training.examples import Example, Examples
 from training.pruning import pruned
@@ -19,6 +20,7 @@ _BATCH_FRAMES = 2400
 _WINDOWS = {64: 0.1, 88: 0.24, 100: 0.26, 112: 0.2, 128: 0.13, 160: 0.05, 228: 0.02}
 _PEAK_RATE = 1e-4  # twice this wipes out much of what Whisper knew
 _BOOSTS = {"heads": 10, "first": 0.3, "second": 0.3, "layers.0": 0.4, "layers.1": 0.6}
+_BACK = 0.3  # of the way to Whisper, at the end. More training after that undoes the gain
 _WARM_UP = 100  # steps
 _ALIGNED_WEIGHT = 0.3
 _WORD_WEIGHT = 1.5
@@ -59,7 +61,7 @@ def fine_tune(examples: Examples, steps: int, checkpoint: Path) -> None:
     torch.set_flush_denormal(True)
     saved = torch.load(checkpoint) if checkpoint.exists() else {}
     model = from_weights(saved["model"]) if saved else pretrained()
-    optimizer, word_loss = _optimizer(model), WordLoss(examples.word_shares)
+    optimizer, word_loss = _optimizer(model), WordLoss(examples)
     if saved:
         optimizer.load_state_dict(saved["optimizer"])
     done, prune_after = saved.get("step", 0), steps // 4
@@ -95,7 +97,7 @@ def fine_tune(examples: Examples, steps: int, checkpoint: Path) -> None:
 def export(checkpoint: Path, path: Path) -> None:
     full_precision = checkpoint.with_suffix(".onnx")
     torch.onnx.export(
-        from_weights(torch.load(checkpoint)["model"]).eval(),
+        drawn_back(from_weights(torch.load(checkpoint)["model"]), _BACK).eval(),
         (torch.zeros(1, 100, 2 * BANDS),),
         full_precision,
         input_names=["features"],

@@ -7,18 +7,16 @@ import numpy as np
 
 from command_recognizer.lexicon import LONGEST, padded
 from training.corpus import Speech
-from training.examples import SHARES, Examples
+from training.examples import Examples
 
 
 def list_rivals(speech: Speech, examples: Examples, path: Path) -> None:
     """Save each word's spelling, its count in the sentences and the Japanese clips, and the share
     of training that it had as a lone word."""
-    counts, drilled = Counter(), Counter()
+    counts, drilled = Counter(), examples.pooled_shares
     for kind, words in zip(speech.kinds, speech.words, strict=True):
         if kind in ("sentence", "japanese"):
             counts.update(words)
-    for kind, shares in examples.word_shares.items():
-        drilled.update({word: SHARES[kind] * share for word, share in shares.items()})
     words = sorted(word for word in counts | drilled if 0 < len(word) <= LONGEST)
     np.savez_compressed(
         path,

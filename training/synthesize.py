@@ -24,6 +24,8 @@ _NEAR_MISSES_EACH = 60
 # Of commands, near misses, other words, Japanese commands, other Japanese, and minimal pairs.
 _KOKORO_SHARES = (0.25, 0.22, 0.23, 0.09, 0.07, 0.14)
 _PIPER_SHARES = (0.04, 0.16, 0.45, 0, 0, 0.35)
+# The first letters of the Kokoro voices whose own languages have each accent.
+_NATIVES = {"british": "b", "indian": "h", "trilled": "heip", "rolled": "eip", "devoiced": "zfb"}
 
 
 def near_misses(words: list[str]) -> list[str]:
@@ -73,8 +75,8 @@ def synthesize(
         if ipa := kana_ipa(word):
             phones, native = japanese_phones(ipa), "j"
         else:
-            phones, native = dictionary()[word][0], "ab"
-            accent = rng.choice(["american"] * 5 + ["british", *ACCENTS])
+            accent = rng.choice(["american"] * 3 + ["british", "indian", *ACCENTS])
+            phones, native = dictionary()[word][0], _NATIVES.get(accent, "ab")
             ipa = english_ipa(phones, "american" if by_piper else accent)
         ipa += rng.choice([".", ".", ".", "!", "!", "?", ","])
         if by_piper:

@@ -6,16 +6,14 @@ odds come out right. Each word's share of its own kind of speech is added before
 the network has no need to learn that a real voice, alone, mostly says one of nine words.
 """
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch.nn import functional
 
 from command_recognizer.lexicon import LONGEST, Lexicon, padded
-from training.examples import SHARES, Example
-from wheelchair_core.phones import Spelling
+from training.examples import Example, Examples
 
 _RIVALS = 31
 _POOLED = 0.15  # of each kind's shares, so that every word is a rival in every kind
@@ -23,12 +21,13 @@ _UNLISTED = 1e-6  # the share of a piece of a sentence
 
 
 class WordLoss:
-    def __init__(self, shares: Mapping[str, Counter[Spelling]]) -> None:
-        words = sorted({word for each in shares.values() for word in each if len(word) <= LONGEST})
+    def __init__(self, examples: Examples) -> None:
+        words = sorted(word for word in examples.pooled_shares if len(word) <= LONGEST)
         self._places, spellings = {word: n for n, word in enumerate(words)}, padded(words)
-        own = {kind: np.array([each[word] for word in words]) for kind, each in shares.items()}
-        pooled = sum(SHARES[kind] * own[kind] for kind in own)
-        self._priors = {kind: own[kind] + _POOLED * pooled for kind in own}
+        self._priors = {
+            kind: np.array([own[word] + _POOLED * examples.pooled_shares[word] for word in words])
+            for kind, own in examples.word_shares.items()
+        }
         self._lexicons = {kind: Lexicon(spellings, each) for kind, each in self._priors.items()}
 
     def __call__(self, outputs: torch.Tensor, batch: Sequence[Example]) -> torch.Tensor:

@@ -15,7 +15,7 @@ from wheelchair_core.blocks import CALMING, WAKE
 from wheelchair_core.phones import Spelling
 
 _PRIOR = 0.005  # of a command, against all the rivals together
-_PER_PHONE = 1.8  # from three phones to seven: a longer word has fewer near neighbours
+_PER_PHONE = 2.2  # from three phones to seven: a longer word has fewer near neighbours
 _ACCENTED = 0.5  # for each change that an accent makes
 _UNLISTED = 1e-5  # weight of the best path, which stands for every word that is no rival
 _NO_WORD = 0.005  # the prior of a sound without phones
