@@ -14,11 +14,12 @@ from command_recognizer.vocabulary import Word
 from wheelchair_core.blocks import CALMING, WAKE
 from wheelchair_core.phones import Spelling
 
-_PRIOR = 0.005  # of a command, against all the rivals together
-_PER_PHONE = 2.2  # from three phones to seven: a longer word has fewer near neighbours
+_PRIOR = 0.012  # of a command, against all the rivals together
+_PER_PHONE = 2.5  # from three phones to six: a longer word has fewer near neighbours
 _ACCENTED = 0.5  # for each change that an accent makes
 _UNLISTED = 1e-5  # weight of the best path, which stands for every word that is no rival
 _NO_WORD = 0.005  # the prior of a sound without phones
+_WRONG_WAY = 10  # times as much as an ordinary word, another command counts against a move
 _PLAINLY = 9  # times as likely
 _ROOM = 5  # frames that the shortest word needs
 
@@ -35,7 +36,7 @@ class WordMatcher:
         self._rivals = Rivals(way for word in words for way in same_word(word.spelling))
         priors: dict[Word, float] = {}
         for word in words:
-            prior = _PRIOR * _PER_PHONE ** (min(max(len(word.spelling), 3), 7) - 3)
+            prior = _PRIOR * _PER_PHONE ** (min(max(len(word.spelling), 3), 6) - 3)
             prior *= self._rivals.discount(w.spelling for w in words if w.text == word.text)
             for spelling, changes in self._ways(word.spelling).items():
                 way = replace(word, spelling=spelling)
@@ -59,10 +60,12 @@ class WordMatcher:
         rivals, priors, lengths = self._rivals.nearest(heard.evidence)
         others = rivals @ priors + _NO_WORD * heard.evidence[:, 0].prod()
         others += _UNLISTED * heard.evidence.max(axis=1).prod()
-        confidence = odds @ same / (odds.sum() + others)
+        moves = word.command not in CALMING
+        others += (odds @ ~same) * (_WRONG_WAY if moves else 1)
+        confidence = odds @ same / (odds @ same + others)
         # Noise hides phones, and makes none. So no prior may overrule a plainly heard "lift".
         plainest = rivals[lengths >= len(word.spelling)].max(initial=0)
-        if plainest > _PLAINLY * likelihoods[same].max() and word.command not in CALMING:
+        if plainest > _PLAINLY * likelihoods[same].max() and moves:
             confidence = min(confidence, likelihoods[same].max() / plainest)
         return Guess(word.command, word.text, float(confidence))
 

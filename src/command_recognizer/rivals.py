@@ -17,7 +17,7 @@ SHIPPED = Path(__file__).with_name("models") / "rivals.npz"
 _SHORTLIST = 48
 _COMMON = 0.25  # the power of a word's count that makes its prior; a rare word is said alone too
 # The network already expects a word that filled more than this share of its training.
-_DRILLED, _EXPECTED = 1e-3, 0.6
+_DRILLED = 1e-3
 
 
 class Rivals:
@@ -30,7 +30,7 @@ class Rivals:
     def __init__(self, own: Iterable[Spelling]) -> None:
         with np.load(SHIPPED, allow_pickle=False) as file:
             rows, weights = file["spellings"], file["counts"] ** _COMMON
-            self._discounts = (1 + file["drilled"] / _DRILLED) ** -_EXPECTED
+            self._discounts = 1 / (1 + file["drilled"] / _DRILLED)
         self._places = {row.tobytes().rstrip(b"\0"): place for place, row in enumerate(rows)}
         self._priors = priors = self._discounts * weights / weights.sum()
         priors[self._find(own)] = 0
