@@ -20,7 +20,7 @@ _MARGIN = 7 * STRIDE * STEP  # samples of quiet around a take
 _PACES = 5  # takes of a command, each of which paces one average
 _NEAREST = 2  # averages of a command, whose distances count
 # A move has a confidence of one half at _LIMIT plus a share of the distance between its own takes.
-_LIMIT, _LENIENCE, _WIDEST = 0.395, 0.3, 0.4
+_LIMIT, _LENIENCE, _WIDEST = 0.38, 0.3, 0.4
 _CALMING_MARGIN = 0.07
 _LEAD = 0.03  # by which a move must be nearer than every other sound
 _SLOPE = 0.025  # distance, per unit of log odds

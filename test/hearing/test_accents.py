@@ -4,6 +4,7 @@ import pytest
 from command_recognizer.lone_words import WordMatcher
 from command_recognizer.network import Heard
 from command_recognizer.pronunciation import pronounce
+from command_recognizer.settings import RecognizerSettings
 from command_recognizer.vocabulary import Word
 from wheelchair_core.phones import PHONES, spell
 
@@ -35,4 +36,4 @@ def test_an_accent_leaves_a_word_what_it_was(entry, phones):
 
 @pytest.mark.parametrize(("entry", "phones"), [("ride", "R AY T"), ("west", "V EH S T")])
 def test_an_accent_that_makes_another_word_does_not_count(entry, phones):
-    assert confidence(entry, phones) < 0.1
+    assert confidence(entry, phones) < RecognizerSettings().move_confidence / 2
