@@ -10,7 +10,7 @@ from command_recognizer.shout import ShoutDetector
 from command_recognizer.stop_spotter import StopSpotter
 from command_recognizer.utterances import Segmenter, Utterance, rider_score
 from command_recognizer.vocabulary import load_vocabulary
-from wheelchair_core.blocks import STOP, WAKE, Cepstra, Decision, Rejection, Talker
+from wheelchair_core.blocks import CALMING, STOP, WAKE, Cepstra, Decision, Rejection, Talker
 
 _HANGOVER = 10  # blocks of quiet after a lone word
 _PAUSE_S = 0.55  # of quiet before it
@@ -60,6 +60,8 @@ class NeuralRecognizer:
             decisions = self._judge.no_command(utterance, lone=False)
         elif (heard := self._network.hear(utterance.blocks)).is_whole():
             decisions = self._judge.lone_word(utterance, heard)
+            if utterance.resumed(self._waited):
+                decisions = [each for each in decisions if each.command in (WAKE, *CALMING)]
         elif self._waited < _PATIENCE:
             return []
         else:

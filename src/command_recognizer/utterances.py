@@ -12,6 +12,7 @@ from wheelchair_core.cepstrum import frame_power, to_log_mel
 LEAD = 9  # blocks before the flag rises, for a soft first consonant
 _SHORTEST = 2  # flagged blocks; fewer are a click
 _FAINT = 0.25  # of an utterance's strongest block: an echo, or noise that was flagged by chance
+_AS_CLEAR = 0.5  # of that block: more than a last consonant
 _WARY = 3  # times as much as one of the rider's, a block of somebody else's counts
 _REMEMBERED = 32  # blocks before an utterance in which earlier speech is looked for
 
@@ -35,6 +36,12 @@ class Utterance:
     @property
     def strength(self) -> float:
         return max(block.voice.strength for block in self.spoken)
+
+    def resumed(self, latest: int) -> bool:
+        """Whether the rider spoke again, as clearly, in so many blocks at the end."""
+        voices = (block.voice for block in self.blocks[len(self.blocks) - latest :])
+        clear = _AS_CLEAR * self.strength
+        return any(voice.talker is Talker.RIDER and voice.strength > clear for voice in voices)
 
 
 class Segmenter:

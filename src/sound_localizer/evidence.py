@@ -15,6 +15,7 @@ from wheelchair_core.stft import power
 
 _DIRECT = 0.9  # of a voice's power in a bin that it rules: the rest is echo and noise
 _RULED = 0.03  # the odds that a voice rules a bin
+_MICROPHONES = 8  # with fewer, no bin is very telling, and a voice needs better odds to be heard
 _OTHERS_ODDS = 4  # times those, to notice somebody else: they are further off, and more is echo
 _BY_CHANCE = 0.05  # log odds that noise earns for each bin, at the best of so many places
 _FEW_BINS = 3.0  # so that a handful of bins that match by chance make no voice
@@ -44,7 +45,8 @@ class Contest:
         """For spectra (bin, microphone, frame) of unit whitened power, weighted (bin, frame)."""
         misfits = 1 - power((self._beams @ whitened).swapaxes(0, 1).reshape(2, -1))
         # The complex angular Gaussian density, against the even one.
-        rider, other = _RULED * (1 - _DIRECT) * np.maximum(misfits, 1 - _DIRECT) ** -channels
+        ruled = _RULED * max(_MICROPHONES / channels, 1) ** 2.5
+        rider, other = ruled * (1 - _DIRECT) * np.maximum(misfits, 1 - _DIRECT) ** -channels
         weights = weights.ravel()
         odds = np.array([rider, other, rider + other, _OTHERS_ODDS * other])
         with_rider, with_other, with_both, lenient = (np.log1p(odds) @ weights).tolist()

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.signal import butter, lfilter
 
+from command_recognizer.network import Heard
 from spoken import (
     BEHIND,
     BESIDE,
@@ -177,3 +178,14 @@ def test_other_arrays_need_no_retraining(count, tmp_path):
     assert array.tells_rider_apart
     audio = scene("left", ("right", BEHIND), "stop", array=array)
     assert commands(audio, array=array_file(tmp_path, microphones)) == ["left", "stop"]
+
+
+def test_a_word_is_no_move_if_the_rider_talks_on_before_it_is_judged(monkeypatch):
+    """In noise the network may take some blocks to find that the word is over."""
+    audio = scene(in_a_row("left", "hello", gap_s=0.42))
+    assert commands(audio) == ["left"]
+    (time_s,) = (time_s for time_s, each in decisions(audio) if each.command)
+    chain = Chain(load_settings(None, {}))
+    monkeypatch.setattr(Heard, "is_whole", lambda _: number * BLOCK_S > time_s + 0.15)
+    for number, block in enumerate(blocks(audio), 1):  # noqa: B007
+        assert not any(each.command for each in chain.process(block))
