@@ -61,7 +61,7 @@ class NeuralRecognizer:
         elif (heard := self._network.hear(utterance.blocks)).is_whole():
             decisions = self._judge.lone_word(utterance, heard)
             if utterance.resumed(self._waited):
-                decisions = [each for each in decisions if each.command in (WAKE, *CALMING)]
+                decisions = [_without_move(each) for each in decisions]
         elif self._waited < _PATIENCE:
             return []
         else:
@@ -78,3 +78,9 @@ class NeuralRecognizer:
     def _is_someone_elses(self, utterance: Utterance) -> bool:
         clear = utterance.strength >= CLEAR and not self._held_a_stop(utterance)
         return clear and rider_score(utterance.spoken) <= 0
+
+
+def _without_move(decision: Decision) -> Decision:
+    if decision.command in ("", WAKE, *CALMING):
+        return decision
+    return Decision(rejection=Rejection.NOT_COMMAND, duration_s=decision.duration_s)
