@@ -12,6 +12,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from benchmarks import COMMAND
 from benchmarks.ablation import LEFT_OUT
 from wheelchair_core.blocks import COMMANDS
 from wheelchair_tools.arguments import METHODS
@@ -19,7 +20,7 @@ from wheelchair_tools.evaluation.labels import Label
 from wheelchair_tools.evaluation.report import CLEAN, Condition, plot, table
 from wheelchair_tools.evaluation.scoring import score_recording
 
-RECOGNIZE = f"{Path(sys.executable).with_name('wheelchair-voice')} recognize --json"
+RECOGNIZE = f"{COMMAND} recognize --json"
 SYSTEMS = {method: f"{RECOGNIZE} --method {method}" for method in METHODS}
 SYSTEMS |= {f"no-{name}": f"{sys.executable} -m benchmarks.ablation {name}" for name in LEFT_OUT}
 SYSTEMS |= {"pocketsphinx": f"{sys.executable} -m benchmarks.pocketsphinx_peer"}

@@ -113,10 +113,10 @@ def calibration(corpus, number):
         }
 
 
-def write_array(microphones, folder):
+def write_array(microphones, folder, more=""):
     area = {"min": PAPER.area_min.tolist(), "max": PAPER.area_max.tolist()}
     path = Path(folder, "array.yaml")
-    path.write_text(f"microphones: {microphones.tolist()}\nuser_area: {area}")
+    path.write_text(f"microphones: {microphones.tolist()}\nuser_area: {area}\n{more}")
     return str(path)
 
 

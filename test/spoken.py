@@ -1,13 +1,13 @@
 """Short scenes of synthetic speech, and what the chain makes of them."""
 
 import subprocess
-import sys
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 from scipy.signal import lfilter
 
+from benchmarks import COMMAND
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE
 from wheelchair_core.geometry import load_array
 from wheelchair_tools import demo_scene
@@ -66,16 +66,8 @@ def commands(audio, **settings):
     return [each.command for _, each in decisions(audio, **settings) if each.command]
 
 
-def array_file(folder, microphones=PAPER.microphones, more=""):
-    area = {"min": PAPER.area_min.tolist(), "max": PAPER.area_max.tolist()}
-    path = folder / "array.yaml"
-    path.write_text(f"microphones: {microphones.tolist()}\nuser_area: {area}\n{more}")
-    return str(path)
-
-
 def tool(*words, **options):
-    program = Path(sys.executable).with_name("wheelchair-voice")
-    words = [program, *map(str, words)]
+    words = [COMMAND, *map(str, words)]
     return subprocess.run(words, capture_output=True, text=True, timeout=300, **options)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from command_recognizer.utterances import Utterance, noisy_log_mel
+from command_recognizer.utterances import Utterance, block_power, noisy_log_mel
 from wheelchair_core.blocks import Cepstra, Talker
 from wheelchair_core.cepstrum import frame_power, speech_level
 
@@ -27,7 +27,7 @@ class ShoutDetector:
         loud = (
             self._usual is not None
             and block.voice.talker in (Talker.RIDER, Talker.NEAR)
-            and np.log(frame_power(noisy_log_mel([block])).mean()) > self._usual + self._excess
+            and np.log(block_power(block)) > self._usual + self._excess
         )
         self._loud_blocks = self._loud_blocks + 1 if loud else 0
         return self._loud_blocks == _LASTS

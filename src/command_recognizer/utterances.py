@@ -104,10 +104,13 @@ def compensated_log_mel(blocks: list[Cepstra]) -> Real:
     return to_log_mel(np.concatenate([block.compensated for block in blocks]))
 
 
+def block_power(block: Cepstra) -> float:
+    return float(frame_power(to_log_mel(block.noisy)).mean())
+
+
 def rider_score(blocks: list[Cepstra], weights: Real | float = 1.0) -> float:
     """The blocks' rider scores, averaged with most weight on those that are clear, and loud in the
     beam: they make the word, and a clatter from elsewhere does not."""
     scores, strengths = np.transpose([(b.voice.rider_score, b.voice.strength) for b in blocks])
-    powers = [frame_power(to_log_mel(block.noisy)).mean() for block in blocks]
-    weights = weights * np.sqrt(strengths * powers) + 1e-30
+    weights = weights * np.sqrt(strengths * [*map(block_power, blocks)]) + 1e-30
     return float(np.average(np.minimum(scores, _WARY * scores), weights=weights))

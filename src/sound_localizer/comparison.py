@@ -25,7 +25,7 @@ _MEMORY = 0.7  # of the evidence, per block
 # New evidence, as a share of the old, that is worth a new search: of a voice, and of other sounds.
 _NEWS, _IDLE_NEWS = 0.55, 1.5
 _HINT = 0.3  # of the threshold: the strength at which a voice may be beginning
-_FEW_BINS = 6.0
+_FEW_BINS = 6.0  # so that a handful of loud bins are not worth a search
 _BINS_NEEDED = 3.5  # for a voice, as the root of their number, per unit of the threshold
 _SETTLING = 5  # blocks; at first the noise is poorly known, and passes for a voice more easily
 _NEAR_BIAS = 0.8  # range is hard to hear, and a missed "stop" is worse than a needless one

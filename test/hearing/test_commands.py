@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.signal import butter, lfilter
 
+from benchmarks.conditions import write_array
 from command_recognizer.network import Heard
 from spoken import (
     BEHIND,
@@ -13,7 +14,6 @@ from spoken import (
     PAPER,
     SEAT,
     SLUMPED,
-    array_file,
     blocks,
     clip,
     commands,
@@ -177,7 +177,7 @@ def test_other_arrays_need_no_retraining(count, tmp_path):
     array = replace(PAPER, microphones=microphones)
     assert array.tells_rider_apart
     audio = scene("left", ("right", BEHIND), "stop", array=array)
-    assert commands(audio, array=array_file(tmp_path, microphones)) == ["left", "stop"]
+    assert commands(audio, array=write_array(microphones, tmp_path)) == ["left", "stop"]
 
 
 def test_a_word_is_no_move_if_the_rider_talks_on_before_it_is_judged(monkeypatch):

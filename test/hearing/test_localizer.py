@@ -7,11 +7,12 @@ from scipy.signal import butter, lfilter
 
 from beamformer.settings import BeamformerSettings
 from beamformer.stage import Beamformer
+from benchmarks.conditions import write_array
 from sound_localizer.music import DirectionFinder, Subspaces
 from sound_localizer.settings import LocalizerSettings
 from sound_localizer.stage import make_localizer
 from sound_localizer.steered import SteeredPower
-from spoken import BEHIND, BESIDE, PAPER, array_file, blocks, clip, scene
+from spoken import BEHIND, BESIDE, PAPER, blocks, clip, scene
 from wheelchair_core.blocks import BLOCK_S, RATE, Localization, Talker, Voice
 from wheelchair_core.errors import UserError
 from wheelchair_core.geometry import load_array
@@ -150,14 +151,14 @@ def test_a_word_is_the_riders_even_while_someone_else_talks_as_loudly():
 
 
 def test_the_array_files_doubt_counts_against_the_rider(tmp_path):
-    path = array_file(tmp_path, more="doubt: 0.1")
+    path = write_array(PAPER.microphones, tmp_path, more="doubt: 0.1")
     scores = [
         max((each.voice for each in found), key=lambda voice: voice.strength).rider_score
         for found in (localize(scene("left")), localize(scene("left"), array=path))
     ]
     assert scores[0] - scores[1] == pytest.approx(0.5, abs=0.05)
     with pytest.raises(UserError, match="doubt"):
-        load_array(array_file(tmp_path, more="doubt: -0.1"))
+        load_array(write_array(PAPER.microphones, tmp_path, more="doubt: -0.1"))
 
 
 @BOTH
