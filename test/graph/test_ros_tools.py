@@ -41,6 +41,7 @@ def test_it_is_asleep_until_a_parameter_keeps_it_awake(rig):
 def test_every_node_reports(rig):
     wanted = {"mic_array_driver": "overruns", CHAIR: "faults", "markers": "text"}
     for node, key in (wanted | dict.fromkeys(NODES[1:-1], "lost_blocks")).items():
+        wait_for(lambda node=node: node in rig.status, 10, f"a report from {node}")
         assert key in rig.status[node]
     levels = json.loads(rig.status["mic_array_driver"]["levels_db"])
     assert len(levels) == 8 and all(-70 < level < -20 for level in levels)
