@@ -10,19 +10,17 @@ find_package(std_msgs REQUIRED)
 file(GLOB messages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} msg/*.msg)
 rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES geometry_msgs std_msgs)
 
-# Every folder in src/ is a Python package, and one with a node.py is a node too.
+# Every folder in src/ is a Python package.
 file(GLOB packages CONFIGURE_DEPENDS src/*/__init__.py)
 foreach(init IN LISTS packages)
   cmake_path(GET init PARENT_PATH folder)
   cmake_path(GET folder FILENAME package)
   ament_python_install_package(${package} PACKAGE_DIR ${folder})
-  if(EXISTS ${folder}/node.py)
-    install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${package})
-  endif()
 endforeach()
 
-# The optional nodes in src/wheelchair_tools/, and the five hearing nodes as one process.
-foreach(name display markers recorder hearing)
+# The six nodes, the optional ones, and the five hearing nodes as one process.
+foreach(name mic_array_driver sound_localizer beamformer feature_compensator command_recognizer
+             wheel_controller display markers recorder hearing)
   install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${name})
 endforeach()
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from wheelchair_tools.chain import decisions
-from wheelchair_tools.config import load_settings
-from wheelchair_tools.parallel import in_parallel
+from wheelchair_bringup.config import load_settings
+from wheelchair_replay.chain import decisions
+from wheelchair_replay.parallel import in_parallel
 
 # The node, and the setting with which it does nothing, or only what the paper's does.
 LEFT_OUT = {

@@ -12,13 +12,14 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from wheelchair_cli.arguments import METHODS
+
 from benchmarks import COMMAND
 from benchmarks.ablation import LEFT_OUT
-from wheelchair_core.blocks import COMMANDS
-from wheelchair_tools.arguments import METHODS
-from wheelchair_tools.evaluation.labels import Label
-from wheelchair_tools.evaluation.report import CLEAN, Condition, plot, table
-from wheelchair_tools.evaluation.scoring import score_recording
+from wheelchair_core.commands import COMMANDS
+from wheelchair_replay.evaluation.labels import Label
+from wheelchair_replay.evaluation.report import CLEAN, Condition, plot, table
+from wheelchair_replay.evaluation.scoring import score_recording
 
 RECOGNIZE = f"{COMMAND} recognize --json"
 SYSTEMS = {method: f"{RECOGNIZE} --method {method}" for method in METHODS}

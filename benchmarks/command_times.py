@@ -14,9 +14,9 @@ import soundfile
 
 from benchmarks import COMMAND
 from benchmarks.trials import FIVE
+from wheelchair_core.bag_writer import write_bag
 from wheelchair_core.blocks import BLOCK, RATE
-from wheelchair_tools import demo_scene
-from wheelchair_tools.bags import write_bag
+from wheelchair_sim import demo_scene
 
 
 def timed(name, *words):

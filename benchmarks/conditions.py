@@ -19,10 +19,10 @@ from benchmarks import COMMAND
 from benchmarks.trials import FIVE, Stage, clips_in, hear, report
 from wheelchair_core.blocks import RATE
 from wheelchair_core.geometry import load_array
-from wheelchair_tools.evaluation.scoring import pooled
-from wheelchair_tools.fitting.boards import boards
-from wheelchair_tools.parallel import in_parallel
-from wheelchair_tools.simulation.script import Turn, play
+from wheelchair_fitting.microphones.boards import boards
+from wheelchair_replay.evaluation.scoring import pooled
+from wheelchair_replay.parallel import in_parallel
+from wheelchair_sim.script import Turn, play
 
 SCENES = 10
 PAPER = load_array("paper")

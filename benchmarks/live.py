@@ -16,10 +16,10 @@ import psutil
 from benchmarks.faults import judge
 from benchmarks.rig import CHANNELS, CLIP_BLOCKS, Rig, wait_for
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE
+from wheelchair_core.clips import find_clips, read_clip
 from wheelchair_core.geometry import load_array
-from wheelchair_tools.demo_scene import render_scene
-from wheelchair_tools.simulation.clips import find_clips, read_clip
-from wheelchair_tools.simulation.room import Room
+from wheelchair_sim.demo_scene import render_scene
+from wheelchair_sim.room import Room
 
 CHAIR = "whill"
 

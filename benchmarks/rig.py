@@ -25,13 +25,13 @@ from rosgraph_msgs.msg import Clock
 
 from benchmarks import COMMAND
 from wheel_controller.motion import STILL
+from wheelchair_bringup.network import own_domain, with_network
 from wheelchair_core.blocks import BLOCK_S, RATE
 from wheelchair_core.recording import read_blocks
 from wheelchair_core.ros.messages import AudioDataStamped, header, pack_audio
 from wheelchair_core.ros.stamps import BLOCK_NS
-from wheelchair_tools.demo_scene import Line, clip, write_scene
-from wheelchair_tools.emulators import EMULATORS
-from wheelchair_tools.graph.network import own_domain, with_network
+from wheelchair_sim.demo_scene import Line, clip, write_scene
+from wheelchair_sim.emulators import EMULATORS
 
 CHANNELS = 8
 LINES = [("rider", word) for word in ("forward", "left", "stop", "shout", "hello")]

@@ -22,16 +22,16 @@ import pyroomacoustics as pra
 from benchmarks.command_times import endurance, time_commands
 from benchmarks.conditions import LAYOUTS, PAPER, write_array
 from sound_localizer.music import DirectionFinder, Subspaces
+from wheelchair_bringup.config import load_settings
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE
 from wheelchair_core.geometry import load_array, unit_vectors
 from wheelchair_core.recording import read_blocks
 from wheelchair_core.stft import HERTZ, Analysis, band, correlation
-from wheelchair_tools import demo_scene
-from wheelchair_tools.chain import Chain
-from wheelchair_tools.config import load_settings
-from wheelchair_tools.simulation.noise import all_around
-from wheelchair_tools.simulation.room import Room
-from wheelchair_tools.simulation.scene import Scene
+from wheelchair_replay.chain import Chain
+from wheelchair_sim import demo_scene
+from wheelchair_sim.noise import all_around
+from wheelchair_sim.room import Room
+from wheelchair_sim.scene import Scene
 
 STAGES = ("localizer", "beamformer", "compensator", "recognizer")
 BAND = band(300, 4000)

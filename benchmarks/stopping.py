@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 from wheel_controller.ramp import Limits, Ramp
-from wheelchair_tools.config import load_settings
+from wheelchair_bringup.config import load_settings
 
 SPEEDS = (0.1, 0.2, 0.3, 0.5, 0.8)
 WORD_S = 0.5  # to say it

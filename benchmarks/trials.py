@@ -6,14 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from wheelchair_core.blocks import BLOCK, BLOCK_S, COMMANDS, RATE
+from wheelchair_bringup.config import load_settings
+from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE
+from wheelchair_core.clips import find_clips
+from wheelchair_core.commands import COMMANDS
 from wheelchair_core.geometry import load_array
-from wheelchair_tools.chain import Chain
-from wheelchair_tools.config import load_settings
-from wheelchair_tools.evaluation.report import with_interval
-from wheelchair_tools.evaluation.scoring import pooled, score_recording
-from wheelchair_tools.simulation.clips import find_clips
-from wheelchair_tools.simulation.script import Turn, draw_room, play
+from wheelchair_replay.chain import Chain
+from wheelchair_replay.evaluation.report import with_interval
+from wheelchair_replay.evaluation.scoring import pooled, score_recording
+from wheelchair_sim.script import Turn, draw_room, play
 
 FIVE = ("forward", "backward", "left", "right", "stop")
 clips_in = cache(find_clips)

@@ -22,12 +22,12 @@ from benchmarks import COMMAND
 from benchmarks.trials import FIVE, Stage, clips_in, hear, report
 from command_recognizer.vocabulary import load_vocabulary
 from wheelchair_core.blocks import RATE
+from wheelchair_core.clips import read_clip
 from wheelchair_core.errors import UserError
 from wheelchair_core.kana import japanese_phones, kana_ipa
 from wheelchair_core.phones import edit_distance, spell
-from wheelchair_tools.parallel import in_parallel
-from wheelchair_tools.simulation.clips import read_clip
-from wheelchair_tools.simulation.script import Turn
+from wheelchair_replay.parallel import in_parallel
+from wheelchair_sim.script import Turn
 
 SCENES = 12
 SPEAKERS = ("george", "jackson", "nicolas")

@@ -9,11 +9,11 @@ from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
+from wheelchair_bringup.arguments import CHOICES, HELP
+from wheelchair_bringup.description import OVERRIDES, RESPAWN_DELAY_S, Options, describe
+from wheelchair_bringup.network import with_network
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import PACKAGE
-from wheelchair_tools.graph.arguments import CHOICES, HELP
-from wheelchair_tools.graph.description import OVERRIDES, RESPAWN_DELAY_S, Options, describe
-from wheelchair_tools.graph.network import with_network
 
 TRUTH = {"": None, "true": True, "True": True, "false": False, "False": False}
 SWITCHES = ("bench_test", "awake", "use_sim_time", "markers", "rviz", "display", "tones")

@@ -8,14 +8,14 @@ import numpy as np
 from scipy.signal import lfilter
 
 from benchmarks import COMMAND
+from wheelchair_bringup.config import load_settings
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE
+from wheelchair_core.clips import read_clip
 from wheelchair_core.geometry import load_array
-from wheelchair_tools import demo_scene
-from wheelchair_tools.chain import Chain
-from wheelchair_tools.config import load_settings
-from wheelchair_tools.simulation.clips import read_clip
-from wheelchair_tools.simulation.room import Room
-from wheelchair_tools.simulation.scene import Scene
+from wheelchair_replay.chain import Chain
+from wheelchair_sim import demo_scene
+from wheelchair_sim.room import Room
+from wheelchair_sim.scene import Scene
 
 CLIPS = Path(__file__).with_name("clips")
 PAPER = load_array("paper")

@@ -17,8 +17,8 @@ from training.neural import export, fine_tune
 from training.rivals import list_rivals
 from training.splice import splice
 from training.synthesize import synthesize
+from wheelchair_core.clips import find_clips, read_clip
 from wheelchair_core.hmm import load_hmm
-from wheelchair_tools.simulation.clips import find_clips, read_clip
 
 _ROOMS = 640
 _SPLICED = 30_000

@@ -14,8 +14,8 @@ from beamformer.settings import BeamformerSettings
 from beamformer.stage import Beamformer
 from wheelchair_core.blocks import BLOCK, RATE, Localization, Real, Talker, Voice
 from wheelchair_core.geometry import load_array
-from wheelchair_tools.simulation.noise import noise_field
-from wheelchair_tools.simulation.room import Room, rms
+from wheelchair_sim.noise import noise_field
+from wheelchair_sim.room import Room, rms
 
 _NOISE = 250 * BLOCK
 _SETTLING = 30 * BLOCK

@@ -40,7 +40,7 @@ def main() -> None:
     kokoro, rng = Kokoro(Path(sys.argv[1])), np.random.default_rng(0)
     for talker, (voice, words) in _DEMO.items():
         for word in words:
-            path = Path(f"src/wheelchair_tools/demo_clips/{talker}-{word}.flac")
+            path = Path(f"src/wheelchair_sim/demo_clips/{talker}-{word}.flac")
             _save(kokoro.say(_english(word) + ".", {voice: 1}, rng), path)
     tests = [(re.sub(r"\W+", "-", text), _english(text), "am_fenrir") for text in _ENGLISH]
     tests += [(name, kana_ipa(kana), "jf_alpha") for name, kana in _JAPANESE.items()]

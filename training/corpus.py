@@ -10,9 +10,9 @@ import numpy as np
 
 from training.pronounce import dictionary
 from wheelchair_core.blocks import Real
+from wheelchair_core.clips import find_clips, read_clip
 from wheelchair_core.kana import japanese_phones, kana_ipa
 from wheelchair_core.phones import Spelling, spell
-from wheelchair_tools.simulation.clips import find_clips, read_clip
 
 # No real take of these is trained on, so they show how a word known only by its phones fares.
 HELD_OUT = ("happy", "yes")

@@ -28,8 +28,8 @@ from wheelchair_core.blocks import RATE, Index, Real
 from wheelchair_core.cepstrum import FRAME, STEP, frame_power, log_mel_frames, speech_level
 from wheelchair_core.hmm import Hmm
 from wheelchair_core.phones import Spelling, spell
-from wheelchair_tools.simulation.noise import excerpt
-from wheelchair_tools.simulation.room import rms
+from wheelchair_sim.noise import excerpt
+from wheelchair_sim.room import rms
 
 # Real single words come from a list of nine. Words cut out of sentences keep the model from
 # concluding that a lone word in a real voice must be one of those.

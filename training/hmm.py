@@ -15,7 +15,7 @@ from training.tying import grow_trees, loop_tying
 from wheelchair_core.blocks import Index, Real
 from wheelchair_core.cepstrum import frame_power, log_mel_frames, speech_level
 from wheelchair_core.hmm import FLOOR, LOOP_STATES, Hmm, Mixtures, Scorer, hmm_features, log_sum
-from wheelchair_tools.simulation.room import rms
+from wheelchair_sim.room import rms
 
 _COMPONENTS = 8
 _FRAMES_PER_STATE = 4000  # more change little

@@ -10,7 +10,8 @@ from command_recognizer.profile import IGNORE, read_profile
 from command_recognizer.settings import RecognizerSettings
 from command_recognizer.utterances import Utterance, rider_score
 from command_recognizer.vocabulary import Word
-from wheelchair_core.blocks import STOP, WAKE, Decision, Rejection
+from wheelchair_core.blocks import Decision, Rejection
+from wheelchair_core.commands import STOP, WAKE
 
 LONGEST_S = 2.7  # of a lone word or phrase
 CLEAR = 2.5  # the strength from which a sound that is no command is worth a report

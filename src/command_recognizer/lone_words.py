@@ -11,7 +11,7 @@ from command_recognizer.network import Heard
 from command_recognizer.pronunciation import is_english
 from command_recognizer.rivals import Rivals
 from command_recognizer.vocabulary import Word
-from wheelchair_core.blocks import CALMING, WAKE
+from wheelchair_core.commands import CALMING, WAKE
 from wheelchair_core.phones import Spelling
 
 _PRIOR = 0.012  # of a command, against all the rivals together

@@ -10,7 +10,8 @@ from command_recognizer.shout import ShoutDetector
 from command_recognizer.stop_spotter import StopSpotter
 from command_recognizer.utterances import Segmenter, Utterance, rider_score
 from command_recognizer.vocabulary import load_vocabulary
-from wheelchair_core.blocks import CALMING, STOP, WAKE, Cepstra, Decision, Rejection, Talker
+from wheelchair_core.blocks import BLOCK_S, Cepstra, Decision, Rejection, Talker
+from wheelchair_core.commands import CALMING, STOP, WAKE
 
 _HANGOVER = 10  # blocks of quiet after a lone word
 _PAUSE_S = 0.55  # of quiet before it
@@ -66,6 +67,8 @@ class NeuralRecognizer:
             return []
         else:
             decisions = self._judge.no_command(utterance, lone=False)
+        onset_s = (len(utterance.blocks) - utterance.blocks.index(utterance.spoken[0])) * BLOCK_S
+        decisions = [replace(each, onset_s=onset_s) for each in decisions]
         commands = [each.command for each in decisions if each.command]
         if commands:
             self._shouts.learn(utterance)

@@ -10,8 +10,9 @@ from command_recognizer.lone_words import Guess
 from command_recognizer.network import STRIDE, Heard, Network, network_input
 from command_recognizer.profile import Take
 from command_recognizer.warping import Templates, unit
-from wheelchair_core.blocks import CALMING, RATE, Real
+from wheelchair_core.blocks import RATE, Real
 from wheelchair_core.cepstrum import STEP, log_mel_frames
+from wheelchair_core.commands import CALMING
 
 # Each take is heard in these made-up places: (SNR in dB, the share of echo).
 _PLACES = ((30, 0.0), (14, 0.1), (8, 0.3))

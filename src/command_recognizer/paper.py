@@ -1,13 +1,15 @@
 """The paper's recogniser: each of the user's utterances, decoded with the HMM of clean speech."""
 
+from dataclasses import replace
 from math import tanh
 
 from command_recognizer.settings import RecognizerSettings
 from command_recognizer.utterances import Segmenter, Utterance, compensated_log_mel
 from command_recognizer.viterbi import ViterbiDecoder
 from command_recognizer.vocabulary import load_vocabulary
-from wheelchair_core.blocks import STOP, Cepstra, Decision, Rejection, Talker
+from wheelchair_core.blocks import BLOCK_S, Cepstra, Decision, Rejection, Talker
 from wheelchair_core.cepstrum import frame_power, speech_level
+from wheelchair_core.commands import STOP
 from wheelchair_core.hmm import hmm_features, load_hmm
 
 _LONGEST_S = 1.5
@@ -27,7 +29,10 @@ class PaperRecognizer:
 
     def process(self, block: Cepstra) -> list[Decision]:
         utterance = self._segmenter.push(block)
-        return [self._decode(utterance)] if utterance else []
+        if not utterance:
+            return []
+        onset_s = utterance.duration_s + _HANGOVER * BLOCK_S
+        return [replace(self._decode(utterance), onset_s=onset_s)]
 
     def _decode(self, utterance: Utterance) -> Decision:
         duration_s = utterance.duration_s

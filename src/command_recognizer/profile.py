@@ -13,7 +13,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from wheelchair_core.blocks import COMMANDS, RATE, Real
+from wheelchair_core.blocks import RATE, Real
+from wheelchair_core.commands import COMMANDS
 from wheelchair_core.errors import UserError
 
 VERSION = 1

@@ -10,7 +10,8 @@ from command_recognizer.network import FRAME_S, Network
 from command_recognizer.settings import RecognizerSettings
 from command_recognizer.utterances import LEAD, rider_score
 from command_recognizer.vocabulary import Word
-from wheelchair_core.blocks import BLOCK_S, STOP, Cepstra, Decision, Talker
+from wheelchair_core.blocks import BLOCK_S, Cepstra, Decision, Talker
+from wheelchair_core.commands import STOP
 
 # Blocks from one look to the next. The network is most of the chain's work, so it looks often
 # only once a "stop" may have begun.

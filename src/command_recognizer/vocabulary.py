@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from command_recognizer.pronunciation import pronounce
-from wheelchair_core.blocks import CALMING, COMMANDS, STOP
+from wheelchair_core.commands import CALMING, COMMANDS, STOP
 from wheelchair_core.errors import UserError
 from wheelchair_core.phones import Spelling, edit_distance
 from wheelchair_core.settings import reject_unknown

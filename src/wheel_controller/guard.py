@@ -12,7 +12,8 @@ from math import inf
 from wheel_controller.motion import REST, Velocity
 from wheel_controller.pilot import Pilot
 from wheel_controller.settings import DriveSettings
-from wheelchair_core.blocks import STOP, WAKE, Decision, Rejection
+from wheelchair_core.blocks import Decision, Rejection
+from wheelchair_core.commands import STOP, WAKE
 from wheelchair_core.ros.stamps import Sequence
 
 # Nothing may have been wrong for this long before a word began. It covers the chain's delay and

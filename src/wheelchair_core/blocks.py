@@ -20,10 +20,6 @@ BLOCK_S = BLOCK / RATE
 # Of the chair's own tones. Halfway between two bins, they leak least under the STFT's window.
 TONE_HZ = 96.5 * RATE / BLOCK
 
-STOP, WAKE = "stop", "wake"
-CALMING = (STOP, "slower", "sleep")  # hearing one of these by mistake moves nothing
-COMMANDS = ("forward", "backward", "left", "right", "faster", WAKE, *CALMING)
-
 
 class Talker(StrEnum):
     """Where the sound in a block comes from."""
@@ -81,7 +77,9 @@ class Rejection(StrEnum):
     NOT_RIDER = "not the rider"
     NOT_COMMAND = "not a command"
     UNSURE = "unsure"
-    SHOUT = "shout"  # given while the rider is still shouting, not after it
+    # These two are given while the rider is still speaking, not afterwards.
+    SHOUT = "shout"
+    URGENT = "urgent"  # "no", "wait" or "help", or any one sound that is repeated or held
 
 
 @dataclass(frozen=True)
@@ -90,6 +88,7 @@ class Decision:
 
     `word` is the word heard or the best guess at it, if any; `confidence` is from 0 to 1.
     `lone` marks a single short utterance of the rider's, with quiet before and after it.
+    `onset_s` is how long before the end of this block the utterance began.
     """
 
     command: str = ""
@@ -98,3 +97,4 @@ class Decision:
     confidence: float = 0.0
     duration_s: float = 0.0
     lone: bool = False
+    onset_s: float = 0.0

@@ -8,9 +8,9 @@ from wheel_controller.settings import DriveSettings
 from wheelchair_core.blocks import BLOCK_S, Decision, Localization, Talker, Voice
 from wheelchair_core.geometry import load_array
 from wheelchair_core.ros.stamps import BLOCK_NS
-from wheelchair_tools.display.board import Board, Pose, Status
-from wheelchair_tools.display.cues import Cues
-from wheelchair_tools.display.view import view
+from wheelchair_display.board import Board, Pose, Status
+from wheelchair_display.cues import Cues
+from wheelchair_display.view import view
 
 ARRAY = load_array("paper")
 

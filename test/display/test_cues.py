@@ -4,7 +4,7 @@ from display.chair import Chair
 from wheel_controller.guard import Hold
 from wheelchair_core.blocks import Rejection
 from wheelchair_core.ros.stamps import BLOCK_NS
-from wheelchair_tools.display.tones import Tone
+from wheelchair_display.tones import Tone
 
 
 def test_a_ride_sounds_awake_then_each_command_then_asleep():

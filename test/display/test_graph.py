@@ -17,12 +17,12 @@ from std_srvs.srv import SetBool
 from benchmarks import COMMAND
 from benchmarks.rig import Rig, command, wait_for
 from graph import test_installation
+from wheelchair_bringup import description
+from wheelchair_bringup.description import Options, describe
 from wheelchair_core.blocks import RATE
 from wheelchair_core.errors import UserError
-from wheelchair_tools.display.settings import address
-from wheelchair_tools.display.tones import PITCH_HZ, Tone
-from wheelchair_tools.graph import description
-from wheelchair_tools.graph.description import Options, describe
+from wheelchair_display.settings import address
+from wheelchair_display.tones import PITCH_HZ, Tone
 
 CHAIR = "whill"
 launch = test_installation.launch

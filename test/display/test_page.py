@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from display.chair import Chair
 from wheelchair_core.blocks import Rejection, Talker
-from wheelchair_tools.display.server import PageServer
-from wheelchair_tools.display.settings import address
+from wheelchair_display.server import PageServer
+from wheelchair_display.settings import address
 
 
 class Served:

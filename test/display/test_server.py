@@ -7,7 +7,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from wheelchair_tools.display.server import PageServer
+from wheelchair_display.server import PageServer
 
 
 @pytest.fixture(scope="module")

@@ -7,14 +7,14 @@ import pytest
 from scipy.signal import lfilter
 
 from sound_localizer.stage import make_localizer
+from wheelchair_bringup.config import load_settings
 from wheelchair_core.blocks import BLOCK, RATE, Talker
 from wheelchair_core.geometry import load_array
-from wheelchair_tools.chain import Chain
-from wheelchair_tools.config import load_settings
-from wheelchair_tools.demo_scene import clip
-from wheelchair_tools.display.tones import Tone, waveform
-from wheelchair_tools.simulation.room import Room
-from wheelchair_tools.simulation.scene import Scene
+from wheelchair_display.tones import Tone, waveform
+from wheelchair_replay.chain import Chain
+from wheelchair_sim.demo_scene import clip
+from wheelchair_sim.room import Room
+from wheelchair_sim.scene import Scene
 
 PLACES = {
     "rider": (0.08, 0.02, 1.1),

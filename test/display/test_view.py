@@ -6,7 +6,7 @@ from display.chair import Chair
 from wheel_controller.guard import Hold
 from wheel_controller.motion import REST, Velocity
 from wheelchair_core.blocks import Rejection, Talker
-from wheelchair_tools.display.board import Pose
+from wheelchair_display.board import Pose
 
 
 def state(chair):

@@ -9,7 +9,7 @@ from wheel_controller.odometry import Odometry
 from wheel_controller.settings import DriveSettings
 from wheelchair_core.blocks import BLOCK_S, Decision
 from wheelchair_core.ros.stamps import BLOCK_NS
-from wheelchair_tools.emulators import EMULATORS
+from wheelchair_sim.emulators import EMULATORS
 
 WORD_S = 0.4
 

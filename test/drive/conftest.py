@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from drive.bench import Bench
-from wheelchair_tools.emulators import EMULATORS
+from wheelchair_sim.emulators import EMULATORS
 
 
 @pytest.fixture

@@ -14,12 +14,12 @@ from benchmarks.rig import wait_for
 from wheel_controller.motion import STILL, Wheels
 from wheel_controller.power import motor_powers
 from wheel_controller.settings import DriveSettings
+from wheelchair_bringup.config import load_settings
 from wheelchair_core.errors import UserError
-from wheelchair_tools.config import load_settings
-from wheelchair_tools.emulators import EMULATORS
-from wheelchair_tools.emulators.base import Motors
-from wheelchair_tools.fit_wheels.procedure import Procedure
-from wheelchair_tools.port_check import check_port
+from wheelchair_fitting.port_check import check_port
+from wheelchair_fitting.wheels.procedure import Procedure
+from wheelchair_sim.emulators import EMULATORS
+from wheelchair_sim.emulators.base import Motors
 
 
 class Fitter:

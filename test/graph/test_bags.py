@@ -8,9 +8,9 @@ from rosbags.rosbag2 import CompressionFormat, CompressionMode
 
 from benchmarks.rig import Rig, wait_for
 from wheelchair_core.bag import AUDIO, INFO, message_types
+from wheelchair_core.bag_writer import new_bag, write_bag
 from wheelchair_core.errors import UserError
 from wheelchair_core.recording import check_recording, read_blocks
-from wheelchair_tools.bags import new_bag, write_bag
 
 ROOM = np.random.default_rng(0).normal(0, 0.01, (20 * 512, 8)).astype(np.float32)
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from wheelchair_bringup.config import load_settings
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import NODES
-from wheelchair_tools.config import load_settings
 
 SHIPPED = Path(__file__).parents[2] / "config" / "wheelchair.yaml"
 

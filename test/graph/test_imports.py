@@ -8,8 +8,9 @@ import pytest
 from wheelchair_core.ros.names import NODES
 
 SOURCE = Path(__file__).parents[2] / "src"
-CORE, TOOLS = "wheelchair_core", "wheelchair_tools"
-OURS = {CORE, TOOLS, *NODES}
+CORE = "wheelchair_core"
+TOOLS = {f"wheelchair_{job}" for job in ("bringup", "cli", "display", "fitting", "replay", "sim")}
+OURS = {CORE, *TOOLS, *NODES}
 ROS = ("rcl", "ament_", "launch", "builtin_interfaces", "wheelchair_voice")
 NOT_SHIPPED = {"torch", "training", "benchmarks"}
 
@@ -38,7 +39,7 @@ def top(name):
 
 def test_stages_import_only_the_core_and_the_core_imports_none_of_ours(modules):
     for name, imported in modules.items():
-        allowed = OURS if top(name) == TOOLS else {CORE, top(name)}
+        allowed = OURS if top(name) in TOOLS else {CORE, top(name)}
         assert not {top(each) for each in imported} & (OURS - allowed | NOT_SHIPPED), name
 
 
@@ -52,5 +53,9 @@ def test_only_nodes_and_their_plumbing_need_ros(modules):
         tainted = {n for n, names in modules.items() if names & before or any(map(is_ros, names))}
     assert {name for name in tainted if not name.endswith(".node")} == {
         *(f"{CORE}.ros.{name}" for name in ("dispatch", "messages", "stage_node")),
-        *("wheel_controller.outputs", f"{TOOLS}.graph.process", f"{TOOLS}.markers.shapes"),
+        *(
+            "wheel_controller.outputs",
+            "wheelchair_bringup.process",
+            "wheelchair_display.markers.shapes",
+        ),
     }

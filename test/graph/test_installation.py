@@ -15,10 +15,10 @@ import pytest
 import soundfile
 
 from benchmarks.rig import command
+from wheelchair_bringup.installation import find_nodes
+from wheelchair_bringup.network import own_domain
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import NODES, REFUSED
-from wheelchair_tools.graph.installation import find_nodes
-from wheelchair_tools.graph.network import own_domain
 
 ROOT = Path(__file__).parents[2]
 JAZZY = {"ROS_DISTRO": "jazzy", "LD_LIBRARY_PATH": "/opt/ros/jazzy/lib"}

@@ -9,9 +9,9 @@ import pytest
 
 from benchmarks.faults import judge
 from benchmarks.rig import PATIENT, Rig, wait_for
+from wheelchair_bringup.network import own_domain
 from wheelchair_core.ros.names import NODES
-from wheelchair_tools.demo_scene import Line, write_scene
-from wheelchair_tools.graph.network import own_domain
+from wheelchair_sim.demo_scene import Line, write_scene
 
 EARS, WHEELS = (f"{name}{os.getpid()}" for name in ("ears", "wheels"))
 ADDRESSES = {EARS: "10.213.0.1", WHEELS: "10.213.0.2"}

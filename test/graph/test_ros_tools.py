@@ -9,9 +9,9 @@ from rclpy.parameter import parameter_value_to_python
 from visualization_msgs.msg import Marker, MarkerArray
 
 from benchmarks.rig import Rig, wait_for
+from wheelchair_bringup.config import KINDS, load_settings
 from wheelchair_core.ros.names import NODES
 from wheelchair_core.yaml_file import read_mapping
-from wheelchair_tools.config import KINDS, load_settings
 
 CHAIR, DRIVE = "whill", "wheel_controller"
 

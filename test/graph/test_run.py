@@ -19,13 +19,14 @@ from wheelchair_voice.msg import Hearing
 
 from benchmarks.rig import PATIENT, Rig, command, wait_for
 from wheel_controller.motion import STILL
-from wheelchair_core.blocks import BLOCK_S, COMMANDS
+from wheelchair_core.bag_writer import write_bag
+from wheelchair_core.blocks import BLOCK_S
+from wheelchair_core.commands import COMMANDS
 from wheelchair_core.recording import read_blocks
 from wheelchair_core.ros.messages import AudioDataStamped, header, stamp_of
 from wheelchair_core.ros.names import NODES
 from wheelchair_core.ros.stamps import BLOCK_NS
-from wheelchair_tools.bags import write_bag
-from wheelchair_tools.demo_scene import DEMO_SCRIPT, Line, write_scene
+from wheelchair_sim.demo_scene import DEMO_SCRIPT, Line, write_scene
 
 WORDS = ["forward", "left", "stop"]
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from wheelchair_tools.config import KINDS
+from wheelchair_bringup.config import KINDS
 
 PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
 REMAKE = "uv run python test/graph/test_settings_page.py"

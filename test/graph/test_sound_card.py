@@ -16,7 +16,7 @@ import soxr
 from benchmarks import COMMAND
 from benchmarks.rig import Rig, command, wait_for
 from spoken import commands, scene
-from wheelchair_tools.demo_scene import Line, render_scene
+from wheelchair_sim.demo_scene import Line, render_scene
 
 SURROUND = (
     "front-left,front-right,rear-left,rear-right,front-center,lfe,side-left,side-right"  # ALSA's
@@ -87,7 +87,7 @@ def card(tmp_path_factory):
 def test_a_recording_from_the_card_is_exact_and_follows_the_channel_map(card):
     count = np.arange(20 * 16_000)[:, None]
     script = (
-        "import pickle, sys; from wheelchair_tools.live_audio import *;"
+        "import pickle, sys; from wheelchair_fitting.live_audio import *;"
         "settings = DriverSettings(input='armr', channel_map='7 0 3 4');"
         "pickle.dump(record(settings, 4, 1.0), sys.stdout.buffer)"
     )

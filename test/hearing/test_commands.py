@@ -20,10 +20,10 @@ from spoken import (
     decisions,
     scene,
 )
+from wheelchair_bringup.config import load_settings
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE, Rejection
 from wheelchair_core.settings import PAPER_METHODS
-from wheelchair_tools.chain import Chain
-from wheelchair_tools.config import load_settings
+from wheelchair_replay.chain import Chain
 
 FIVE = ["forward", "backward", "left", "right", "stop"]
 

@@ -9,8 +9,8 @@ from command_recognizer.settings import RecognizerSettings
 from feature_compensator.settings import CompensatorSettings
 from sound_localizer.settings import LocalizerSettings
 from spoken import BEHIND, SEAT, blocks, scene
-from wheelchair_tools.chain import Chain
-from wheelchair_tools.config import load_settings
+from wheelchair_bringup.config import load_settings
+from wheelchair_replay.chain import Chain
 
 DEFAULT = {
     "method": "paper",

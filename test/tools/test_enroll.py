@@ -10,7 +10,7 @@ from command_recognizer.profile import read_profile
 from spoken import CLIPS, clip, commands, decisions, refusal, scene, tool
 from wheelchair_core.blocks import RATE
 from wheelchair_core.errors import UserError
-from wheelchair_tools.enrolment import command, sources
+from wheelchair_fitting.enrolment import command, sources
 
 
 def take(word, number):

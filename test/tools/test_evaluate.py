@@ -3,10 +3,11 @@ import pytest
 import soundfile
 
 from spoken import clip, refusal, tool
-from wheelchair_core.blocks import COMMANDS, RATE
+from wheelchair_core.blocks import RATE
+from wheelchair_core.commands import COMMANDS
 from wheelchair_core.errors import UserError
-from wheelchair_tools.evaluation.labels import Label, read_labels
-from wheelchair_tools.evaluation.scoring import Outcome, Score, score_recording
+from wheelchair_replay.evaluation.labels import Label, read_labels
+from wheelchair_replay.evaluation.scoring import Outcome, Score, score_recording
 
 
 @pytest.fixture(scope="module")

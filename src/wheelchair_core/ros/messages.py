@@ -104,6 +104,7 @@ def _pack_decision(decision: blocks.Decision) -> msg.Decision:
         confidence=float(decision.confidence),
         duration_s=float(decision.duration_s),
         lone=bool(decision.lone),
+        onset_s=float(decision.onset_s),
     )
 
 

@@ -16,7 +16,7 @@ INPUTS = {
 NODES = (DRIVER, *INPUTS)
 HEARING_NODES = NODES[:-1]
 HEARING = "hearing"  # the executable that runs all of those
-MARKERS, RECORDER = "markers", "recorder"  # optional, and in wheelchair_tools
+MARKERS, RECORDER = "markers", "recorder"  # These two are optional.
 
 # The frame of live audio, and of all results. Audio in any other frame is taken as recorded.
 BASE_FRAME = "base_link"

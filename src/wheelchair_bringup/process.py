@@ -1,0 +1,62 @@
+"""The life of a process that runs one node, or all the hearing nodes."""
+
+import ctypes
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from importlib import import_module
+
+import rclpy
+from audio_common_msgs import msg as audio_messages
+from rclpy.signals import SignalHandlerOptions
+
+from wheelchair_bringup.signals import catch_signals
+from wheelchair_core.errors import UserError
+from wheelchair_core.ros.dispatch import Dispatcher
+from wheelchair_core.ros.names import HEARING, HEARING_NODES, REFUSED
+
+_MCL_CURRENT, _MCL_ONFAULT = 1, 4
+_OPTIONAL_NODES = {
+    "display": "wheelchair_display",
+    "markers": "wheelchair_display.markers",
+    "recorder": "wheelchair_bringup.recorder",
+}
+
+
+def main(executable: str) -> int:
+    try:
+        if not hasattr(audio_messages, "AudioDataStamped"):
+            raise UserError(
+                f"the audio_common_msgs in {audio_messages.__path__[0]} has no AudioDataStamped: "
+                "it is another project's package of that name. Use ros-drivers/audio_common's"
+            )
+        _run(HEARING_NODES if executable == HEARING else [executable])
+    except UserError as error:
+        print(f"{executable}: {error}", file=sys.stderr)
+        return REFUSED
+    return 0
+
+
+def _run(names: Sequence[str]) -> None:
+    """Run these nodes until one finishes or a signal comes.
+
+    rclpy's own signal handlers would end ROS before the drive had published its stop. A node also
+    ends with its parent, so that no chair goes on listening after its launcher was killed.
+    """
+    parent, signals = os.getppid(), catch_signals()
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    with ExitStack() as stack:
+        stack.callback(rclpy.shutdown)
+        nodes = []
+        for name in names:
+            package = _OPTIONAL_NODES.get(name, name)
+            nodes.append(stack.enter_context(closing(import_module(f"{package}.node").Node())))
+        dispatcher = Dispatcher(nodes)
+        gc.freeze()  # so that no collection pauses to walk the libraries and models
+        # Nor may a block wait for code to be read back from the disk. Without the right to lock so
+        # much memory, which the systemd unit gives, this does nothing.
+        ctypes.CDLL(None).mlockall(_MCL_CURRENT | _MCL_ONFAULT)
+        while not (signals or os.getppid() != parent or any(node.finished for node in nodes)):
+            dispatcher.spin_once(min(node.poll() for node in nodes))

@@ -1,0 +1,1 @@
+"""The `wheelchair-voice` command: its arguments, and which module runs each subcommand."""

@@ -1,0 +1,1 @@
+"""Recordings through the same stages as the graph, without ROS: `recognize` and `evaluate`."""

@@ -1,0 +1,1 @@
+"""Simulated rooms, chairs and motor controllers. Nothing on a real chair imports this."""

@@ -1,1 +1,0 @@
-"""The command line and the offline tools, which chain the stages without ROS."""

@@ -1,1 +1,0 @@
-"""What the array would hear: rooms, noise fields and labelled scenes."""
