@@ -1,36 +1,40 @@
 """The guard joined to the serial line, the latches and the odometry: the whole drive, less ROS."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from wheel_controller.guard import LONGEST_PAUSE_S, Guard, Heartbeat, Hold
 from wheel_controller.latches import Latches
-from wheel_controller.link import Link
 from wheel_controller.motion import REST, Velocity
 from wheel_controller.odometry import Odometry
 from wheel_controller.settings import DriveSettings
+
+if TYPE_CHECKING:  # a drive with no line must load where there is no termios
+    from wheel_controller.link import Link
 
 STEP_S = 0.04  # longer than a block, so that a healthy chain sets the pace
 
 
 class Drive:
-    """`clock` is steady, and `sleep` waits on it. `on_velocity` hears of every step."""
+    """`clock` is steady. `on_velocity` hears of every step. A replay has no link and no latches."""
 
     def __init__(
         self,
         settings: DriveSettings,
         clock: Callable[[], float],
-        sleep: Callable[[float], None],
-        on_velocity: Callable[[Velocity], None],
+        on_velocity: Callable[[Velocity], None] = lambda _velocity: None,
+        link: "Link | None" = None,
+        latches: Latches | None = None,
     ) -> None:
-        self._settings, self._clock, self._sleep = settings, clock, sleep
+        self._settings, self._clock = settings, clock
         self._on_velocity = on_velocity
-        self._latches = Latches(settings.state_dir)
+        self._latches = latches
         self._stepped_at = clock()
-        self._velocity = REST
+        self.velocity = REST
         self.guard = Guard(settings, clock())
-        self.link = Link(settings, clock) if settings.port else None
+        self.link = link
         self.odometry = Odometry()
-        for hold in self._latches.engaged():
+        for hold in latches.engaged() if latches else ():
             self.guard.set_hold(hold, True, clock())
 
     def hear(self, beat: Heartbeat, test_only: bool) -> None:
@@ -53,7 +57,8 @@ class Drive:
             self.guard.set_hold(hold, True, self._clock())
             self.step()  # before the disk, which may be slow
         try:
-            self._latches.store(hold, engaged)
+            if self._latches:
+                self._latches.store(hold, engaged)
         except OSError as error:
             return f"the chair is held, but state_dir cannot be written: {error.strerror}"
         self.guard.set_hold(hold, engaged, self._clock())
@@ -67,20 +72,20 @@ class Drive:
                 return link.free_at - now
             link.listen(now)
             self.guard.set_hold(Hold.LINK, bool(link.fault(now)), now)
-        self._velocity = self.guard.step(now)
+        self.velocity = self.guard.step(now)
         if link:
-            link.drive(self._velocity.wheels(self._settings.track_width), now)
-        self._on_velocity(self._velocity)
+            link.drive(self.velocity.wheels(self._settings.track_width), now)
+        self._on_velocity(self.velocity)
         self._reckon(now)
         return STEP_S
 
-    def close(self) -> None:
+    def close(self, sleep: Callable[[float], None]) -> None:
         """Brake to rest, and leave the controller stopped."""
         self.guard.set_hold(Hold.EXIT, True, self._clock())
-        while self._velocity != REST:
-            self._sleep(self.step())
+        while self.velocity != REST:
+            sleep(self.step())
         if self.link:
-            self.link.leave(self._sleep)
+            self.link.leave(sleep)
 
     def _reckon(self, now: float) -> None:
         self.odometry.advance(min(now - self._stepped_at, LONGEST_PAUSE_S))
@@ -88,4 +93,4 @@ class Drive:
         wheels = self.link.protocol.measured(now) if self.link else None
         self.odometry.measured = wheels is not None
         track_width = self._settings.track_width
-        self.odometry.velocity = self._velocity if wheels is None else wheels.velocity(track_width)
+        self.odometry.velocity = self.velocity if wheels is None else wheels.velocity(track_width)

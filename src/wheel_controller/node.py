@@ -9,6 +9,8 @@ from wheelchair_voice.msg import Hearing
 
 from wheel_controller.drive import Drive
 from wheel_controller.guard import Heartbeat, Hold
+from wheel_controller.latches import Latches
+from wheel_controller.link import Link
 from wheel_controller.outputs import CmdVel, OdometryOutput
 from wheel_controller.settings import DriveSettings
 from wheelchair_core.blocks import BLOCK_S
@@ -32,7 +34,9 @@ class Node(BaseNode[DriveSettings]):
         self.create_service(SetBool, "lock", self._on_lock)
         self.create_subscription(Hearing, "hearing", self._on_hearing, QUEUE)
         self._age_s = BLOCK_S
-        self._drive = Drive(self.settings, time.monotonic, time.sleep, self._cmd_vel.publish)
+        link = Link(self.settings, time.monotonic) if self.settings.port else None
+        latches = Latches(self.settings.state_dir)
+        self._drive = Drive(self.settings, time.monotonic, self._cmd_vel.publish, link, latches)
 
     def poll(self) -> float:
         """Runs after every message, so braking starts when a "stop" arrives."""
@@ -61,7 +65,7 @@ class Node(BaseNode[DriveSettings]):
         } | (drive.link.protocol.telemetry if drive.link else {})
 
     def close(self) -> None:
-        self._drive.close()
+        self._drive.close(time.sleep)
 
     def _on_hearing(self, hearing: Hearing) -> None:
         stamp_ns = stamp_of(hearing)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from wheelchair_cli.options import (
@@ -17,7 +18,10 @@ from wheelchair_cli.options import (
 def _recognize(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(module="wheelchair_replay.recognize")
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="recording or bag")
-    parser.add_argument("--json", action="store_true", help="one object per accepted command")
+    add = partial(parser.add_argument, action="store_true")
+    add("--json", help="one object per accepted command, and per change of velocity")
+    add("--wheels", help="also pass it through the drive, and say what the chair would have done")
+    add("--awake", help="with --wheels: obey without the wake word")
     add_hearing(parser)
 
 

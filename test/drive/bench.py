@@ -4,6 +4,8 @@ from pathlib import Path
 
 from wheel_controller.drive import Drive
 from wheel_controller.guard import Guard, Heartbeat
+from wheel_controller.latches import Latches
+from wheel_controller.link import Link
 from wheel_controller.motion import REST
 from wheel_controller.odometry import Odometry
 from wheel_controller.settings import DriveSettings
@@ -83,7 +85,8 @@ class Bench(Chain):
         self.start()
 
     def start(self):
-        self.drive = Drive(self.settings, lambda: self.now, self.wait, self.velocities.append)
+        link, latches = Link(self.settings, lambda: self.now), Latches(self.settings.state_dir)
+        self.drive = Drive(self.settings, lambda: self.now, self.velocities.append, link, latches)
 
     def restart(self):
         self.drive.link.close()

@@ -148,7 +148,7 @@ def test_a_port_in_use_is_left_alone(bench):
 def test_closing_brakes_gently_and_ends_stopped(bench):
     bench.get_moving()
     changes = len(bench.chair.history)
-    bench.drive.close()
+    bench.drive.close(bench.wait)
     bench.wait(0.01)
     assert len(bench.chair.history) > changes + 3
     assert (bench.chair.wheels, bench.chair.timeouts) == (STILL, 0)
@@ -289,7 +289,7 @@ def test_a_whills_joystick_is_the_riders_whenever_we_are_idle_or_gone(make_bench
     bench.run(0.3)
     assert not bench.chair.joystick_locked
     bench.get_moving()
-    bench.drive.close()
+    bench.drive.close(bench.wait)
     bench.wait(0.01)
     assert not bench.chair.joystick_locked
 

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -35,6 +37,38 @@ def test_every_format_gives_the_same_commands(audio, tmp_path):
 def test_the_papers_method_takes_the_papers_8_khz(audio, tmp_path):
     soundfile.write(path := tmp_path / "old.wav", soxr.resample(audio, RATE, 8000), 8000)
     assert [event["command"] for event in heard("--method", "paper", path)] == ["forward", "stop"]
+
+
+def test_the_wheels_follow_the_words_only_when_awake_and_touch_no_port_or_latch(audio, tmp_path):
+    soundfile.write(path := tmp_path / "ride.wav", audio, RATE)
+    given = f"port: /dev/absent, protocol: whill, state_dir: {tmp_path / 'state'}, speed: 0.2"
+    (config := tmp_path / "chair.yaml").write_text(
+        f"wheel_controller: {{ros__parameters: {{{given}}}}}"
+    )
+    events = heard("--wheels", "--awake", "--config", config, path)
+    forward, stop = (event["time"] for event in events if "command" in event)
+    steps = [(event["time"], event["linear"]) for event in events if "linear" in event]
+    assert steps[0][0] == forward and max(speed for _, speed in steps) == 0.2
+    assert steps[-1][1] == 0 and stop < steps[-1][0] < stop + 0.4
+    assert not (tmp_path / "state").exists()
+    asleep = tool("recognize", "--wheels", path).stdout
+    assert "needs the wake word" in asleep and "moving" not in asleep
+
+
+def test_audio_that_the_driver_would_withhold_halts_the_replayed_chair(tmp_path):
+    audio = np.concatenate([scene("forward", snr_db=25), np.zeros((RATE, 8), np.float32)])
+    soundfile.write(path := tmp_path / "ride.wav", audio, RATE)
+    lines = tool("recognize", "--wheels", "--awake", path).stdout.splitlines()
+    moving, withheld, held = (
+        next(number for number, line in enumerate(lines) if words in line)
+        for words in ("moving forward", "audio withheld", "held: nothing is being heard")
+    )
+    assert moving < withheld < held
+
+
+def test_a_ride_needs_neither_ros_nor_a_serial_line():
+    absent = "import sys; sys.modules.update(dict.fromkeys(['rclpy', 'serial', 'termios']))"
+    subprocess.run([sys.executable, "-c", f"{absent}; import wheelchair_replay.ride"], check=True)
 
 
 @pytest.mark.parametrize(
