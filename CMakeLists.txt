@@ -3,12 +3,14 @@ project(wheelchair_voice)
 
 find_package(ament_cmake REQUIRED)
 find_package(ament_cmake_python REQUIRED)
+find_package(builtin_interfaces REQUIRED)
 find_package(geometry_msgs REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
 find_package(std_msgs REQUIRED)
 
 file(GLOB messages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} msg/*.msg)
-rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES geometry_msgs std_msgs)
+rosidl_generate_interfaces(${PROJECT_NAME} ${messages}
+  DEPENDENCIES builtin_interfaces geometry_msgs std_msgs)
 
 # Every folder in src/ is a Python package.
 file(GLOB packages CONFIGURE_DEPENDS src/*/__init__.py)
