@@ -14,12 +14,12 @@ from pathlib import Path
 
 from wheelchair_cli.arguments import METHODS
 
-from benchmarks import COMMAND
 from benchmarks.ablation import LEFT_OUT
 from wheelchair_core.commands import COMMANDS
 from wheelchair_replay.evaluation.labels import Label
 from wheelchair_replay.evaluation.report import CLEAN, Condition, plot, table
 from wheelchair_replay.evaluation.scoring import score_recording
+from wheelchair_sim.testing.processes import COMMAND
 
 RECOGNIZE = f"{COMMAND} recognize --json"
 SYSTEMS = {method: f"{RECOGNIZE} --method {method}" for method in METHODS}

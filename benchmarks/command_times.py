@@ -12,11 +12,11 @@ import numpy as np
 import psutil
 import soundfile
 
-from benchmarks import COMMAND
 from benchmarks.trials import FIVE
 from wheelchair_core.bag_writer import write_bag
 from wheelchair_core.blocks import BLOCK, RATE
 from wheelchair_sim import demo_scene
+from wheelchair_sim.testing.processes import COMMAND
 
 
 def timed(name, *words):

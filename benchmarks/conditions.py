@@ -15,7 +15,6 @@ import numpy as np
 import soundfile
 from scipy.spatial.transform import Rotation
 
-from benchmarks import COMMAND
 from benchmarks.trials import FIVE, Stage, clips_in, hear, report
 from wheelchair_core.blocks import RATE
 from wheelchair_core.geometry import load_array
@@ -23,6 +22,7 @@ from wheelchair_fitting.microphones.boards import boards
 from wheelchair_replay.evaluation.scoring import pooled
 from wheelchair_replay.parallel import in_parallel
 from wheelchair_sim.script import Turn, play
+from wheelchair_sim.testing.processes import COMMAND
 
 SCENES = 10
 PAPER = load_array("paper")

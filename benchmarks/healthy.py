@@ -11,8 +11,8 @@ from itertools import cycle
 import numpy as np
 import psutil
 
-from benchmarks.rig import Rig
 from wheelchair_core.ros.names import NODES
+from wheelchair_sim.testing.rig import Rig
 
 CHAIR = "whill"
 WORD_EVERY_S = 3
@@ -34,7 +34,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=60)
     seconds = 60 * parser.parse_args().minutes
-    with Rig([CHAIR], start=False) as rig:
+    with Rig([CHAIR], ["awake: true"], start=False) as rig:
         rig.start_whole()
         time.sleep(2)
         psutil.cpu_percent()

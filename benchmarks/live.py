@@ -13,13 +13,15 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.faults import judge
-from benchmarks.rig import CHANNELS, CLIP_BLOCKS, Rig, wait_for
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE
 from wheelchair_core.clips import find_clips, read_clip
 from wheelchair_core.geometry import load_array
 from wheelchair_sim.demo_scene import render_scene
 from wheelchair_sim.room import Room
+from wheelchair_sim.testing.faults import judge
+from wheelchair_sim.testing.microphone import CHANNELS, CLIP_BLOCKS
+from wheelchair_sim.testing.processes import wait_for
+from wheelchair_sim.testing.rig import Rig
 
 CHAIR = "whill"
 
@@ -84,7 +86,7 @@ def main():
     parser.add_argument("--minutes", type=float, default=3)
     args, for_run = parser.parse_known_args()
     takes = cycle(list(over_the_fan(find_clips(args.takes))))
-    with Rig([CHAIR], start=False) as rig:
+    with Rig([CHAIR], ["awake: true"], start=False) as rig:
         started_at = time.monotonic()
         run = rig.run("--input", "topic:/mic", *rig.port_arguments(CHAIR), *for_run)
         rig.await_drives("stopped")

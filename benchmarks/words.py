@@ -18,7 +18,6 @@ import numpy as np
 import soundfile
 from scipy.signal import correlate
 
-from benchmarks import COMMAND
 from benchmarks.trials import FIVE, Stage, clips_in, hear, report
 from command_recognizer.vocabulary import load_vocabulary
 from wheelchair_core.blocks import RATE
@@ -28,6 +27,7 @@ from wheelchair_core.kana import japanese_phones, kana_ipa
 from wheelchair_core.phones import edit_distance, spell
 from wheelchair_replay.parallel import in_parallel
 from wheelchair_sim.script import Turn
+from wheelchair_sim.testing.processes import COMMAND
 
 SCENES = 12
 SPEAKERS = ("george", "jackson", "nicolas")

@@ -1,5 +1,6 @@
 """The six nodes. Arguments that are left empty keep the value from the config file."""
 
+import atexit
 import os
 from dataclasses import fields
 from pathlib import Path
@@ -10,6 +11,7 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
 from wheelchair_bringup.arguments import CHOICES, HELP
+from wheelchair_bringup.claims import claim
 from wheelchair_bringup.description import OVERRIDES, RESPAWN_DELAY_S, Options, describe
 from wheelchair_bringup.network import with_network
 from wheelchair_core.errors import UserError
@@ -58,6 +60,8 @@ def start_nodes(context):
     options = Options(**{name: value for name, value in chosen.items() if value is not None})
     config = given["config"] and Path(given["config"]).expanduser()
     environment = with_network(os.environ, given["network"])
+    processes = describe(config, {name: given[name] for name in OVERRIDES}, options)
+    atexit.register(claim(processes, environment).close)
     actions = [
         Node(
             package=PACKAGE,
@@ -69,7 +73,7 @@ def start_nodes(context):
             respawn_delay=RESPAWN_DELAY_S,
             on_exit=exit_handler(node),
         )
-        for node in describe(config, {name: given[name] for name in OVERRIDES}, options)
+        for node in processes
     ]
     if given["rviz"]:
         actions.append(

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from scipy.signal import lfilter
 
-from benchmarks import COMMAND
 from wheelchair_bringup.config import load_settings
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE
 from wheelchair_core.clips import read_clip
@@ -16,6 +15,7 @@ from wheelchair_replay.chain import Chain
 from wheelchair_sim import demo_scene
 from wheelchair_sim.room import Room
 from wheelchair_sim.scene import Scene
+from wheelchair_sim.testing.processes import COMMAND
 
 CLIPS = Path(__file__).with_name("clips")
 PAPER = load_array("paper")

@@ -48,10 +48,12 @@ class Options:
 
 @dataclass(frozen=True)
 class NodeDescription:
-    """`name` is that of its executable. One that exits is started again, unless that
-    `ends_graph`."""
+    """A process: the executable `name`, which runs these `nodes` and may drive a serial `port`.
+    One that exits is started again, unless that `ends_graph`."""
 
     name: str
+    nodes: tuple[str, ...]
+    port: str
     ros_arguments: list[str]
     plays_recording: bool
     hears_recording: bool
@@ -91,6 +93,8 @@ def describe(
     return [
         NodeDescription(
             executable,
+            tuple(members),
+            settings[CONTROLLER].port if CONTROLLER in members else "",
             _ros_arguments(members, options.use_sim_time),
             plays_recording=DRIVER in members and driver.recording is not None,
             hears_recording=DRIVER in nodes and driver.recording is not None,
@@ -100,7 +104,7 @@ def describe(
 
 
 def _ros_arguments(nodes: Mapping[str, Settings], use_sim_time: bool) -> list[str]:
-    arguments = ["--disable-external-lib-logs"]  # what a rider said stays off the disk
+    arguments = []
     for node, settings in nodes.items():
         for name, value in (asdict(settings) | {"use_sim_time": use_sim_time}).items():
             arguments += ["-p", f"{node}:{name}:={json.dumps(value, ensure_ascii=False)}"]

@@ -13,6 +13,7 @@ _OTHER_ROUTES = (
     *("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE", "ROS2_EASY_MODE"),
     "SKIP_DEFAULT_XML_FILE",
 )
+_DOMAINS = range(233)
 _SPARE_DOMAINS = range(215, 233)  # whose ports lie above Linux's ephemeral range
 
 
@@ -33,6 +34,13 @@ def with_network(environment: Mapping[str, str], network: str) -> dict[str, str]
         _RANGE: "SYSTEM_DEFAULT",  # any other range adds a transport on every interface
         f"{maker}_DEFAULT_PROFILES_FILE": profile,
     }
+
+
+def domain_of(environment: Mapping[str, str]) -> int:
+    text = environment.get("ROS_DOMAIN_ID", "").strip() or "0"
+    if not (text.isascii() and text.isdecimal() and len(text) < 9 and int(text) in _DOMAINS):
+        raise UserError(f"ROS_DOMAIN_ID must be from 0 to {_DOMAINS[-1]}, not {text!r}")
+    return int(text)
 
 
 @contextmanager

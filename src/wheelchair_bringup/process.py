@@ -12,11 +12,15 @@ import rclpy
 from audio_common_msgs import msg as audio_messages
 from rclpy.signals import SignalHandlerOptions
 
+from wheelchair_bringup.console import STDERR, STDOUT, never_blocking
 from wheelchair_bringup.signals import catch_signals
+from wheelchair_bringup.watchdog import Watchdog
 from wheelchair_core.errors import UserError
-from wheelchair_core.ros.dispatch import Dispatcher
+from wheelchair_core.ros.dispatch import AudioDispatcher, Dispatcher
 from wheelchair_core.ros.names import HEARING, HEARING_NODES, REFUSED
 
+_START_S = 120  # A small computer that is booting may take this long to load the models.
+_LONGEST_WAIT_S = 0.5
 _MCL_CURRENT, _MCL_ONFAULT = 1, 4
 _OPTIONAL_NODES = {
     "display": "wheelchair_display",
@@ -46,17 +50,24 @@ def _run(names: Sequence[str]) -> None:
     ends with its parent, so that no chair goes on listening after its launcher was killed.
     """
     parent, signals = os.getppid(), catch_signals()
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    watchdog = Watchdog(_START_S)
     with ExitStack() as stack:
+        stack.enter_context(never_blocking(STDOUT))
+        stack.enter_context(never_blocking(STDERR))
+        # ROS's log files would put what the rider said on the disk, and make nodes wait for it.
+        arguments = [*sys.argv, "--ros-args", "--disable-external-lib-logs"]
+        rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
         stack.callback(rclpy.shutdown)
         nodes = []
         for name in names:
             package = _OPTIONAL_NODES.get(name, name)
             nodes.append(stack.enter_context(closing(import_module(f"{package}.node").Node())))
-        dispatcher = Dispatcher(nodes)
-        gc.freeze()  # so that no collection pauses to walk the libraries and models
+        dispatcher = (AudioDispatcher if names[0] in HEARING_NODES else Dispatcher)(nodes)
+        gc.freeze()  # No collection may pause to walk the libraries and models.
         # Nor may a block wait for code to be read back from the disk. Without the right to lock so
         # much memory, which the systemd unit gives, this does nothing.
         ctypes.CDLL(None).mlockall(_MCL_CURRENT | _MCL_ONFAULT)
+        hung_after_s = max(node.hung_after_s for node in nodes)
         while not (signals or os.getppid() != parent or any(node.finished for node in nodes)):
-            dispatcher.spin_once(min(node.poll() for node in nodes))
+            watchdog.feed(hung_after_s)
+            dispatcher.spin_once(min(_LONGEST_WAIT_S, *(node.poll() for node in nodes)))

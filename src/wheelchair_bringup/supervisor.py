@@ -2,15 +2,17 @@
 
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 
+from wheelchair_bringup.console import STDERR, never_blocking, say
 from wheelchair_bringup.description import RESPAWN_DELAY_S, NodeDescription
 from wheelchair_bringup.installation import find_nodes
 from wheelchair_bringup.network import with_network
 from wheelchair_bringup.signals import catch_signals
 from wheelchair_core.ros.names import REFUSED
+from wheelchair_display.settings import DISPLAY
 
 _GRACE_S = 5.0
 
@@ -19,7 +21,7 @@ def supervise(
     nodes: list[NodeDescription],
     environment: Mapping[str, str],
     network: str = "host",
-    idle: Callable[[], None] = lambda: time.sleep(0.1),
+    idle: Callable[[], None] = lambda: time.sleep(0.05),
 ) -> int:
     """Run the graph until it ends or a signal comes, calling `idle` meanwhile. Gives the status."""
     folder, environment = find_nodes(environment)
@@ -29,37 +31,43 @@ def supervise(
 
     running: dict[str, subprocess.Popen[bytes]] = {}
     start_at = {node.name: 0.0 for node in nodes}
-    try:
+    with never_blocking(STDERR) as console, ExitStack() as stack:
+        stack.callback(_end, running, idle)
         while not signals:
             for node in nodes:
                 if node.name not in running:
                     if time.monotonic() >= start_at[node.name]:
                         command = [str(folder / node.name), "--ros-args", *node.ros_arguments]
-                        running[node.name] = subprocess.Popen(command, env=environment)
+                        running[node.name] = subprocess.Popen(
+                            command, env=environment, stderr=console
+                        )
                 elif (status := running[node.name].poll()) is not None and not signals:
                     if status not in (0, REFUSED) or not node.ends_graph(status):
-                        print(f"{node.name}: {_fate(status)}", file=sys.stderr)
+                        say(f"{node.name}: {_fate(status)}")
                     if node.ends_graph(status):
                         return int(status != 0)
                     del running[node.name]
                     start_at[node.name] = time.monotonic() + RESPAWN_DELAY_S
             idle()
         return 128 + signals[0]
-    finally:
-        _end(list(running.values()), idle)
 
 
 def _fate(status: int) -> str:
+    if status == -signal.SIGKILL:
+        return "was killed, as happens to a node that hangs or runs out of memory"
     return f"died: {signal.strsignal(-status)}" if status < 0 else f"exited with status {status}"
 
 
-def _end(processes: list[subprocess.Popen[bytes]], idle: Callable[[], None]) -> None:
-    for process in processes:
-        process.terminate()
-        process.send_signal(signal.SIGCONT)
-    deadline = time.monotonic() + _GRACE_S
-    while time.monotonic() < deadline and any(each.poll() is None for each in processes):
-        idle()
-    for process in processes:
-        process.kill()
-        process.wait()
+def _end(running: Mapping[str, subprocess.Popen[bytes]], idle: Callable[[], None]) -> None:
+    """The display goes last, so that it can show that the drive has shut down."""
+    for last in (False, True):
+        processes = [process for name, process in running.items() if (name == DISPLAY) == last]
+        for process in processes:
+            process.terminate()
+            process.send_signal(signal.SIGCONT)
+        deadline = time.monotonic() + _GRACE_S
+        while time.monotonic() < deadline and any(each.poll() is None for each in processes):
+            idle()
+        for process in processes:
+            process.kill()
+            process.wait()

@@ -14,8 +14,6 @@ import pytest
 from playwright.sync_api import expect
 from std_srvs.srv import SetBool
 
-from benchmarks import COMMAND
-from benchmarks.rig import Rig, command, wait_for
 from graph import test_installation
 from wheelchair_bringup import description
 from wheelchair_bringup.description import Options, describe
@@ -23,6 +21,8 @@ from wheelchair_core.blocks import RATE
 from wheelchair_core.errors import UserError
 from wheelchair_display.settings import address
 from wheelchair_display.tones import PITCH_HZ, Tone
+from wheelchair_sim.testing.processes import COMMAND, command, wait_for
+from wheelchair_sim.testing.rig import Rig
 
 CHAIR = "whill"
 launch = test_installation.launch

@@ -9,8 +9,6 @@ from itertools import pairwise, product
 import pytest
 from pytest import approx
 
-from benchmarks import COMMAND
-from benchmarks.rig import wait_for
 from wheel_controller.motion import STILL, Wheels
 from wheel_controller.power import motor_powers
 from wheel_controller.settings import DriveSettings
@@ -20,6 +18,7 @@ from wheelchair_fitting.port_check import check_port
 from wheelchair_fitting.wheels.procedure import Procedure
 from wheelchair_sim.emulators import EMULATORS
 from wheelchair_sim.emulators.base import Motors
+from wheelchair_sim.testing.processes import COMMAND, wait_for
 
 
 class Fitter:

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from rosbags.rosbag2 import CompressionFormat, CompressionMode
 
-from benchmarks.rig import Rig, wait_for
 from wheelchair_core.bag import AUDIO, INFO, message_types
 from wheelchair_core.bag_writer import new_bag, write_bag
 from wheelchair_core.errors import UserError
 from wheelchair_core.recording import check_recording, read_blocks
+from wheelchair_sim.testing.processes import wait_for
+from wheelchair_sim.testing.rig import Rig
 
 ROOM = np.random.default_rng(0).normal(0, 0.01, (20 * 512, 8)).astype(np.float32)
 

@@ -1,6 +1,7 @@
 """Who may import whom."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -51,7 +52,7 @@ def test_only_nodes_and_their_plumbing_need_ros(modules):
     while tainted != before:
         before = tainted
         tainted = {n for n, names in modules.items() if names & before or any(map(is_ros, names))}
-    assert {name for name in tainted if not name.endswith(".node")} == {
+    assert {name for name in tainted if not re.search(r"\.node$|\.testing\.", name)} == {
         *(f"{CORE}.ros.{name}" for name in ("dispatch", "messages", "stage_node")),
         *(
             "wheel_controller.outputs",

@@ -14,11 +14,11 @@ import numpy as np
 import pytest
 import soundfile
 
-from benchmarks.rig import command
 from wheelchair_bringup.installation import find_nodes
 from wheelchair_bringup.network import own_domain
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import NODES, REFUSED
+from wheelchair_sim.testing.processes import command
 
 ROOT = Path(__file__).parents[2]
 JAZZY = {"ROS_DISTRO": "jazzy", "LD_LIBRARY_PATH": "/opt/ros/jazzy/lib"}
@@ -32,6 +32,8 @@ def launch(monkeypatch):
     api.get_package_share_path.return_value = ROOT
     for name in ("launch", "launch.actions", "launch_ros.actions", "ament_index_python"):
         monkeypatch.setitem(sys.modules, name, api)
+    monkeypatch.setattr("atexit.register", lambda release: release())
+    monkeypatch.setenv("ROS_DOMAIN_ID", "101")
     monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "SUBNET")
     *declared, start = runpy.run_path(ROOT / "launch/bringup.launch.py")[
         "generate_launch_description"

@@ -13,8 +13,9 @@ from std_msgs.msg import Bool
 from std_srvs.srv import SetBool, Trigger
 from tf2_msgs.msg import TFMessage
 
-from benchmarks.faults import judge, use_sim_time
-from benchmarks.rig import Rig, wait_for
+from wheelchair_sim.testing.faults import judge, use_sim_time
+from wheelchair_sim.testing.processes import wait_for
+from wheelchair_sim.testing.rig import Rig
 
 CHAIR = "roboteq"
 

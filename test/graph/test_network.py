@@ -7,11 +7,12 @@ from contextlib import ExitStack
 
 import pytest
 
-from benchmarks.faults import judge
-from benchmarks.rig import PATIENT, Rig, wait_for
 from wheelchair_bringup.network import own_domain
 from wheelchair_core.ros.names import NODES
 from wheelchair_sim.demo_scene import Line, write_scene
+from wheelchair_sim.testing.faults import judge
+from wheelchair_sim.testing.processes import wait_for
+from wheelchair_sim.testing.rig import PATIENT, Rig
 
 EARS, WHEELS = (f"{name}{os.getpid()}" for name in ("ears", "wheels"))
 ADDRESSES = {EARS: "10.213.0.1", WHEELS: "10.213.0.2"}

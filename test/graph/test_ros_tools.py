@@ -8,10 +8,11 @@ from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters
 from rclpy.parameter import parameter_value_to_python
 from visualization_msgs.msg import Marker, MarkerArray
 
-from benchmarks.rig import Rig, wait_for
 from wheelchair_bringup.config import KINDS, load_settings
 from wheelchair_core.ros.names import NODES
 from wheelchair_core.yaml_file import read_mapping
+from wheelchair_sim.testing.processes import wait_for
+from wheelchair_sim.testing.rig import Rig
 
 CHAIR, DRIVE = "whill", "wheel_controller"
 

@@ -17,7 +17,6 @@ from rosbags.rosbag2 import Reader
 from rosgraph_msgs.msg import Clock
 from wheelchair_voice.msg import Hearing
 
-from benchmarks.rig import PATIENT, Rig, command, wait_for
 from wheel_controller.motion import STILL
 from wheelchair_core.bag_writer import write_bag
 from wheelchair_core.blocks import BLOCK_S
@@ -27,6 +26,8 @@ from wheelchair_core.ros.messages import AudioDataStamped, header, stamp_of
 from wheelchair_core.ros.names import NODES
 from wheelchair_core.ros.stamps import BLOCK_NS
 from wheelchair_sim.demo_scene import DEMO_SCRIPT, Line, write_scene
+from wheelchair_sim.testing.processes import command, wait_for
+from wheelchair_sim.testing.rig import PATIENT, Rig
 
 WORDS = ["forward", "left", "stop"]
 

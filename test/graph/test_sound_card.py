@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 import soxr
 
-from benchmarks import COMMAND
-from benchmarks.rig import Rig, command, wait_for
 from spoken import commands, scene
 from wheelchair_sim.demo_scene import Line, render_scene
+from wheelchair_sim.testing.processes import COMMAND, command, wait_for
+from wheelchair_sim.testing.rig import Rig
 
 SURROUND = (
     "front-left,front-right,rear-left,rear-right,front-center,lfe,side-left,side-right"  # ALSA's

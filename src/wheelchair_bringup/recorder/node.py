@@ -36,6 +36,8 @@ class Node(BaseNode[RecorderSettings]):
     """Writes sqlite3 and commits every second, so a power cut loses no more than that. A full disk
     ends the recording, and not the ride."""
 
+    hung_after_s = 60  # A memory card can stall for seconds, and no other node waits for this one.
+
     def __init__(self) -> None:
         super().__init__(RECORDER, RecorderSettings)
         store = message_types()

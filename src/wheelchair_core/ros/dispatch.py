@@ -3,21 +3,48 @@
 import time
 from collections.abc import Sequence
 
+from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 
+_SHORTEST_WAIT_NS = 100_000
 _HOUSEKEEPING_S = 1.0
 
 
 class Dispatcher:
-    """rclpy's executor takes longer to pass a block on than most stages take to process it. So
-    messages are taken here, from a plain wait set, and it is left the services and QoS events."""
+    """rclpy's own executor, with an alarm on the steady clock to end each wait."""
 
     def __init__(self, nodes: Sequence[Node]) -> None:
-        self._nodes, self._executor = nodes, SingleThreadedExecutor()
+        self._executor = SingleThreadedExecutor()
         for node in nodes:
             self._executor.add_node(node)
+        steady = Clock(clock_type=ClockType.STEADY_TIME)
+        self._alarm = nodes[0].create_timer(_HOUSEKEEPING_S, lambda: None, clock=steady)
+
+    def spin_once(self, seconds: float) -> None:
+        """Wait at most so long, and run one callback.
+
+        The executor forgets whose turn it is whenever its time-out changes, so that one busy topic
+        would starve the others and the services. That is why it is given none.
+        """
+        self._alarm.timer_period_ns = max(round(seconds * 1e9), _SHORTEST_WAIT_NS)
+        self._alarm.reset()
+        self._executor.spin_once()
+
+
+class AudioDispatcher(Dispatcher):
+    """For the hearing nodes, which may have subscriptions and services, but no timer or client.
+
+    With rclpy's executor the five of them took 23% of an x86_64 core instead of 16%, because it
+    builds its wait set anew in Python for every block. So their messages are taken from a plain
+    wait set, and the executor is left the services and the QoS events.
+    """
+
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        assert not any([*node.timers, *node.clients] for node in nodes), "these would starve"
+        super().__init__(nodes)
+        self._nodes = nodes
         self._housekeeping_at = 0.0
 
     def spin_once(self, seconds: float) -> None:

@@ -26,8 +26,13 @@ _REPORT_EVERY_S = 1.0
 
 
 class BaseNode(Node, Generic[S]):
-    """There are no ROS timers, which would follow a clock that can jump or stand still. Instead
-    the process calls `poll` after every message, and whenever its last answer has run out."""
+    """The process calls `poll` after every callback, and whenever its last answer has run out.
+    That follows the steady clock, whereas ROS time can jump or stand still.
+
+    A node that is not polled for `hung_after_s` is killed, and its launcher starts it again.
+    """
+
+    hung_after_s = 5
 
     def __init__(self, name: str, kind: type[S]) -> None:
         super().__init__(name)

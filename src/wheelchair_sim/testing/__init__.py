@@ -1,0 +1,1 @@
+"""Fakes that surround the real graph, for our tests and benchmarks, and for yours."""
