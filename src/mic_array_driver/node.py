@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 from audio_common_msgs.msg import AudioDataStamped, AudioInfo
-from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from wheelchair_voice.msg import Hearing
 
 from mic_array_driver.playback import Playback
@@ -74,12 +74,14 @@ class Node(BaseNode[DriverSettings]):
         return self._source.wait_s(time.monotonic())
 
     def configure(self, settings: DriverSettings) -> None:
-        self._screening = Screening(settings)
+        self._screening.configure(settings)
 
     def readings(self) -> dict[str, object]:
         levels_db = 20 * np.log10(np.nan_to_num(self._screening.levels, nan=1.0).clip(1e-7, 1))
+        arriving = not self._source.problem and time.monotonic() <= self._last_block + _STALL_S
         return {
-            "levels_db": levels_db.round().astype(int).tolist(),
+            "levels_db": levels_db.round().astype(int).tolist() if arriving else [],
+            "bad_channels": list(self._screening.bad_channels) if arriving else [],
             "overruns": self._overruns,
             "withheld_blocks": self._withheld,
         }
@@ -100,10 +102,14 @@ class Node(BaseNode[DriverSettings]):
             relay.describe(PcmLayout.of(info))
 
         def on_audio(audio: AudioDataStamped) -> None:
-            relay.receive(bytes(audio.audio.data), stamp_of(audio))
+            relay.receive(bytes(audio.audio.data), stamp_of(audio), self.now_ns())
 
-        self.create_subscription(AudioInfo, f"{namespace}/audio_info", on_info, 1)
-        self.create_subscription(AudioDataStamped, f"{namespace}/audio_stamped", on_audio, QUEUE)
+        # Best effort matches every publisher. Only the second kind gets an info that was sent
+        # once, before this node started.
+        live = QoSProfile(depth=QUEUE, reliability=ReliabilityPolicy.BEST_EFFORT)
+        for qos in (live, QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)):
+            self.create_subscription(AudioInfo, f"{namespace}/audio_info", on_info, qos)
+        self.create_subscription(AudioDataStamped, f"{namespace}/audio_stamped", on_audio, live)
         return relay
 
     def _look_for_the_other_audio_common(self) -> None:

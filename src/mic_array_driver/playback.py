@@ -30,3 +30,6 @@ class Playback(Source):
 
     def wait_s(self, now: float) -> float:
         return 0.0 if self._next_start is None else max(self._next_start + BLOCK_S - now, 0.0)
+
+    def close(self) -> None:
+        self._blocks = iter(())

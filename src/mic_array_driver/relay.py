@@ -1,5 +1,6 @@
 """Audio that another node publishes, such as audio_common's audio_capture."""
 
+from mic_array_driver.drift import DriftCorrection
 from mic_array_driver.settings import DriverSettings
 from mic_array_driver.source import Captured, LiveCutter, Source
 from wheelchair_core.pcm import PcmLayout
@@ -16,20 +17,23 @@ class Relay(Source):
         self._inputs, self._mapped = settings.inputs(channels), bool(settings.channel_map)
         self._end_ns: int | None = None
         self._ready: list[Captured] = []
+        self._cutter: LiveCutter | None = None
+        self._drift = DriftCorrection()
 
     def describe(self, layout: PcmLayout) -> None:
         if layout != self.layout:
             self.layout, self.problem = layout, layout.problem or self._mismatch(layout.channels)
-            if not self.problem:
-                self._cutter = LiveCutter(layout.sample_rate, self._inputs)
+            self._cutter = None if self.problem else LiveCutter(layout.sample_rate, self._inputs)
 
-    def receive(self, data: bytes, stamp_ns: int) -> None:
-        """Take interleaved samples, the first of which was taken at that ROS time."""
-        if self.problem or not self.layout or not len(samples := self.layout.decode(data)):
+    def receive(self, data: bytes, stamp_ns: int, now_ns: int) -> None:
+        """Take interleaved samples as they arrive. `stamp_ns` is the first one's ROS time."""
+        if not (self._cutter and self.layout and len(samples := self.layout.decode(data))):
             return  # and the next stamp shows the loss
         lost = self._end_ns is not None and abs(stamp_ns - self._end_ns) > _JITTER_NS
-        self._end_ns = stamp_ns + len(samples) * 10**9 // self.layout.sample_rate
-        self._ready += self._cutter.push(samples, self._end_ns, lost)
+        length_ns = len(samples) * 10**9 // self.layout.sample_rate
+        self._end_ns = stamp_ns + length_ns
+        end_ns = self._drift.corrected(self._end_ns, length_ns, now_ns)
+        self._ready += self._cutter.push(samples, end_ns, lost)
 
     def read(self, now: float, ros_now_ns: int) -> list[Captured]:
         ready, self._ready = self._ready, []
@@ -37,6 +41,9 @@ class Relay(Source):
 
     def wait_s(self, now: float) -> float:
         return 0.25  # a message ends the wait sooner
+
+    def close(self) -> None:
+        self._cutter = None
 
     def _mismatch(self, found: int) -> str:
         needed = max(self._inputs) + 1

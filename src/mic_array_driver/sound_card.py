@@ -1,5 +1,7 @@
 """Live audio from a sound card, which may go away and come back under another index."""
 
+import ctypes
+import sys
 from types import ModuleType
 from typing import Any
 
@@ -9,7 +11,8 @@ from wheelchair_core.blocks import BLOCK_S, RATE
 from wheelchair_core.errors import UserError
 
 _RETRY_S = 1.0  # of silence, after which the card is opened afresh
-_CATCH_UP_S = 0.008
+_PERIOD_S = 0.008
+_PERIODS = 20  # Short periods keep the delay low, and many of them ride out a late read.
 
 
 def _portaudio() -> ModuleType:
@@ -66,12 +69,13 @@ class SoundCard(Source):
         return captured
 
     def wait_s(self, now: float) -> float:
-        return max(self._block_due - now, _CATCH_UP_S) if self._stream else _RETRY_S / 4
+        return max(self._block_due - now, _PERIOD_S / 2) if self._stream else _RETRY_S / 4
 
     def close(self) -> None:
         if self._stream is not None:
             self._stream.close()
             self._stream = None
+            del self._cutter
 
     def _open(self) -> None:
         self.close()
@@ -85,9 +89,10 @@ class SoundCard(Source):
             rate = RATE
         except self._sounddevice.PortAudioError:
             rate = round(card["default_samplerate"])
+        if sys.platform == "linux":  # where PortAudio would cut any buffer into four periods
+            ctypes.CDLL(self._sounddevice._libname).PaAlsa_SetNumPeriods(_PERIODS)
+        period, latency_s = round(rate * _PERIOD_S), (_PERIODS - 1) * _PERIOD_S
+        self._stream = self._sounddevice.InputStream(rate, period, latency=latency_s, **wanted)
         self._cutter = LiveCutter(rate, self._inputs)
-        # Short periods keep the delay low, and many of them ride out a late read.
-        period = round(rate * _CATCH_UP_S)
-        self._stream = self._sounddevice.InputStream(rate, period, latency=4 * BLOCK_S, **wanted)
         self._stream.start()
         self.problem = ""

@@ -30,7 +30,7 @@ class Source:
         raise NotImplementedError
 
     def close(self) -> None:
-        """Let go of the device, if there is one."""
+        """Let go of the device and the resampler, whose library complains of one left at exit."""
 
 
 class LiveCutter:

@@ -1,4 +1,4 @@
-"""The microphone driver's stamps, screening and sources, without ROS."""
+"""The microphone driver's stamps and sources, without ROS."""
 
 from itertools import pairwise
 from pathlib import Path
@@ -9,9 +9,9 @@ import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mic_array_driver.drift import DriftCorrection
 from mic_array_driver.playback import Playback
 from mic_array_driver.relay import Relay
-from mic_array_driver.screening import Screening
 from mic_array_driver.settings import DriverSettings
 from mic_array_driver.stamper import Stamper
 from wheelchair_core.errors import UserError
@@ -45,33 +45,6 @@ def test_every_loss_and_every_jump_of_the_clock_shows_as_a_break(shift_ns, after
     stamper = Stamper()
     stamps = [stamper.stamp(0, False), stamper.stamp(BLOCK_NS + shift_ns, after_loss)]
     assert bool(breaks(stamps)) == (after_loss or abs(shift_ns) > 0.15 * SECOND_NS)
-
-
-@pytest.mark.parametrize(
-    ("value", "kind"),
-    [(0, "muted"), (0.2, "muted"), (np.nan, "garbled"), (np.inf, "garbled"), ("noise", "garbled")],
-)
-def test_one_bad_microphone_passes_and_two_do_not(value, kind):
-    block, screening = room(), Screening(DriverSettings())
-    bad = np.random.default_rng(1).uniform(-1, 1, 512) if value == "noise" else value
-    block[:, 3] = bad
-    assert screening.fault(block) == ""
-    block[:, 5] = bad
-    assert screening.fault(block) == f"microphones 3, 5 are {kind}"
-
-
-def test_a_looping_buffer_and_an_upmix_do_not_pass():
-    screening = Screening(DriverSettings())
-    faults = [screening.fault(room(seed=count % 4)) for count in range(6)]
-    assert faults == [""] * 4 + ["the audio repeats itself"] * 2
-    assert "same sound" in screening.fault(room()[:, [0] * 8])
-
-
-@pytest.mark.parametrize("change", [{"muted_db": -40.0}, {"overload_db": -30.0}])
-def test_the_levels_are_settings(change):
-    block = room() * (0.5 if "muted_db" in change else 5)
-    assert not Screening(DriverSettings()).fault(block)
-    assert Screening(DriverSettings(**change)).fault(block)
 
 
 @pytest.mark.parametrize(
@@ -110,7 +83,8 @@ def test_a_relay_recuts_any_format_keeps_its_age_and_marks_a_loss(rate, name, ki
     relay, size = Relay(DriverSettings(), 8), rate // 100
     relay.describe(PcmLayout(8, rate, name))
     for count in [*range(50), *range(52, 100)]:
-        relay.receive(np.full((size, 8), scale / 4).astype(kind).tobytes(), count * 10**7)
+        data = np.full((size, 8), scale / 4).astype(kind).tobytes()
+        relay.receive(data, count * 10**7, (count + 5) * 10**7)
     captured = relay.read(0, 0)
     assert captured[0].time_ns == 0
     assert captured[-1].block == pytest.approx(0.25, abs=1e-3)
@@ -131,7 +105,7 @@ def test_a_relay_recuts_any_format_keeps_its_age_and_marks_a_loss(rate, name, ki
 def test_a_relay_names_what_it_cannot_take(layout, words):
     relay = Relay(DriverSettings(), 8)
     relay.describe(PcmLayout(*layout))
-    relay.receive(bytes(48_000), 0)
+    relay.receive(bytes(48_000), 0, 0)
     assert words in relay.problem
     assert relay.read(0, 0) == []
 
@@ -147,7 +121,7 @@ def test_packed_24_bit_samples_keep_their_sign():
 def test_a_channel_map_picks_and_orders_the_microphones():
     relay = Relay(DriverSettings(channel_map="4, 3 2 1"), 4)
     relay.describe(PcmLayout(6))
-    relay.receive((audio := room()[:, :6]).tobytes(), 0)
+    relay.receive((audio := room()[:, :6]).tobytes(), 0, 0)
     np.testing.assert_array_equal(relay.read(0, 0)[0].block, audio[:, [4, 3, 2, 1]])
 
 
@@ -155,3 +129,46 @@ def test_a_channel_map_picks_and_orders_the_microphones():
 def test_a_bad_channel_map_is_refused(text):
     with pytest.raises(UserError, match="4 different channel numbers"):
         DriverSettings(channel_map=text).inputs(4)
+
+
+def ages_s(drift, true_ns, stamps_ns, delays_ns=20_000_000):
+    """How old messages of 200 ms seem on arrival, given when each really ended and its stamp."""
+    arrivals = (true_ns + delays_ns).astype(int)
+    pairs = zip(stamps_ns.astype(int).tolist(), arrivals.tolist(), strict=True)
+    return (arrivals - [drift.corrected(end, SECOND_NS // 5, now) for end, now in pairs]) / 1e9
+
+
+def hours(count, start_s=0):
+    return start_s * SECOND_NS + np.arange(round(count * 18_000)) * SECOND_NS // 5
+
+
+@pytest.mark.parametrize("ppm", [-200, 200])
+def test_another_nodes_clock_is_followed_for_ten_hours_through_a_stall_and_a_restart(ppm):
+    true_ns, drift = hours(10), DriftCorrection()
+    delays_ns = 20e6 + np.random.default_rng(0).exponential(3e6, len(true_ns))
+    delays_ns[[0, 90_000]] = 400e6
+    ages = ages_s(drift, true_ns, true_ns * (1 + ppm / 1e6), delays_ns)
+    assert np.abs(ages - delays_ns / 1e9).max() < 0.01
+    restarted = hours(0.1, 36_010)
+    assert ages_s(drift, restarted, restarted) == pytest.approx(0.02)
+
+
+@pytest.mark.parametrize("live_first", [False, True])
+def test_a_replayed_bag_stays_stale_and_live_audio_after_it_is_fresh(live_first):
+    drift = DriftCorrection()
+    if live_first:
+        ages_s(drift, hours(0.1), hours(0.1) * 1.0002)
+    assert ages_s(drift, hours(3, 400), hours(3, 340)).min() > 50
+    assert ages_s(drift, hours(0.1, 12_000), hours(0.1, 12_000)) == pytest.approx(0.02)
+
+
+def test_a_relay_corrects_the_drift_without_a_break():
+    relay, stamper, stamps = Relay(DriverSettings(), 8), Stamper(), []
+    relay.describe(PcmLayout(8))
+    data = room(8 * 512).tobytes()
+    for count in range(2000):
+        now_ns = round((count + 1) * 8 * BLOCK_NS * (1 - 200e-6))
+        relay.receive(data, count * 8 * BLOCK_NS, now_ns)
+        stamps += [stamper.stamp(each.time_ns, each.after_loss) for each in relay.read(0, 0)]
+    assert breaks(stamps) == []
+    assert abs(now_ns - stamps[-1] - BLOCK_NS) < 2e6

@@ -3,6 +3,7 @@
 import os
 import pickle
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -123,6 +124,36 @@ def test_the_graph_drives_from_a_card_halts_when_it_goes_and_finds_it_under_anot
             rig.await_ready()
         assert len(rig.chairs["whill"].history) == changes
         assert "Traceback" not in rig.log
+
+
+def test_the_cards_buffer_is_cut_into_periods_of_8_ms(card):
+    script = """
+from mic_array_driver.sound_card import DriverSettings, SoundCard
+card = SoundCard(DriverSettings(input="armr"), 8)
+card.read(0, 0)
+print(card._stream.latency)
+"""
+    with card.plugged(np.zeros((1, 8))):
+        latency = subprocess.check_output(
+            [sys.executable, "-c", script], env=os.environ | card.environment
+        )
+    assert float(latency) == pytest.approx(0.160 - 0.008)  # the buffer, less one period
+
+
+@pytest.mark.parametrize("words", [("run", "--layout", "joined"), ("check",)])
+def test_ctrl_c_with_a_live_card_ends_without_complaint(card, words):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    options |= {"env": os.environ | card.environment, "start_new_session": True}
+    with (
+        card.plugged(scene(start_s=30)) as play,
+        subprocess.Popen([COMMAND, *words, "--input", "armrests"], **options) as process,
+    ):
+        play()
+        next(line for line in process.stdout if "recognizer: listening" in line or "rider:" in line)
+        time.sleep(0.5)
+        os.killpg(process.pid, signal.SIGINT)
+        rest = process.stdout.read()
+    assert "leak" not in rest and "Traceback" not in rest
 
 
 def test_a_rider_enrols_a_word_at_the_prompts(card, tmp_path):
