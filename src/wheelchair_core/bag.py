@@ -15,7 +15,6 @@ from rosbags.typesys.store import Typestore
 from wheelchair_core.blocks import Real
 from wheelchair_core.errors import UserError
 from wheelchair_core.pcm import PcmLayout
-from wheelchair_core.yaml_file import read_mapping
 
 AUDIO, INFO = "audio_common_msgs/msg/AudioDataStamped", "audio_common_msgs/msg/AudioInfo"
 _DEFINITIONS = {
@@ -104,10 +103,9 @@ def _parts(path: Path) -> list[Path]:
     has no metadata.yaml, and rosbags finds no messages in some folders that have one."""
     if not path.is_dir():
         return [path]
-    if (metadata := path / "metadata.yaml").is_file():
-        described = read_mapping(metadata).get("rosbag2_bagfile_information") or {}
-        if described.get("compression_format"):
-            return [path]
+    metadata = path / "metadata.yaml"
+    if metadata.is_file() and re.search(rb"compression_format: *['\"]?zstd", metadata.read_bytes()):
+        return [path]
     files = [*path.glob("*.mcap"), *path.glob("*.db3")]
     if not files:
         raise UserError(f"{path}: is a folder, but no bag: it has no .mcap or .db3 file")

@@ -9,19 +9,29 @@ import soxr
 from wheelchair_core.blocks import RATE, Real
 from wheelchair_core.cepstrum import FRAME, STEP, frame_power, log_mel_frames
 from wheelchair_core.errors import UserError
-from wheelchair_core.recording import open_audio
+from wheelchair_core.sound_file import open_audio
 
-_SUFFIXES = {".aif", ".aiff", ".flac", ".mp3", ".ogg", ".opus", ".wav"}
+_SUFFIXES = {".aif", ".aiff", ".au", ".caf", ".flac", ".mp3", ".oga", ".ogg", ".opus", ".rf64"}
+_SUFFIXES |= {".w64", ".wav"}
+_UNREADABLE = {".3gp", ".aac", ".amr", ".m4a", ".mov", ".mp4", ".pcm", ".raw", ".webm", ".wma"}
 _LONGEST_S = 600  # of a file is read
 _SHORTEST_S = 0.05
 
 
 def find_clips(folder: Path) -> list[Path]:
-    """The sound files in and below a folder, without hidden ones."""
+    """The sound files in and below a folder, without those that are hidden or in hidden folders."""
     if not folder.is_dir():
         raise UserError(f"{folder}: {'is no folder' if folder.exists() else 'no such folder'}")
-    paths = (path for path in folder.rglob("*") if path.suffix.lower() in _SUFFIXES)
-    clips = sorted(path for path in paths if not path.name.startswith("."))
+    paths = sorted(
+        path
+        for path in folder.rglob("*")
+        if not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
+    )
+    clips = [path for path in paths if path.suffix.lower() in _SUFFIXES and not path.is_dir()]
+    converted = {clip.with_suffix("") for clip in clips}
+    for path in paths:
+        if path.suffix.lower() in _UNREADABLE and path.with_suffix("") not in converted:
+            raise UserError(f"{path}: {path.suffix} files cannot be read: convert them to WAV")
     if not clips:
         raise UserError(f"{folder}: holds no sound files ({', '.join(sorted(_SUFFIXES))})")
     return clips

@@ -19,6 +19,7 @@ SOUND_SPEED = 343.0  # m/s
 
 _PRESETS = Path(__file__).with_name("arrays")
 _REACH_M = 2.5  # anything further from base_link was typed in other units
+_HIGHEST_M = 1.8  # of a microphone on a chair, or of a seated mouth
 _LARGEST_AREA_M = 0.6  # a wider area would take in an attendant
 _LARGEST_GAIN_DB = 20
 _LARGEST_DOUBT = 0.2
@@ -158,4 +159,6 @@ def _point(value: object, name: str) -> Real:
         raise UserError(f"{name} must be three numbers [x, y, z], not {value!r}")
     if not all(abs(v) <= _REACH_M for v in value):
         raise UserError(f"{name} must be in metres, within {_REACH_M} m of base_link, not {value}")
+    if value[2] > _HIGHEST_M:
+        raise UserError(f"{name} must be at most {_HIGHEST_M} m above the floor, not {value[2]}")
     return np.array(value, float)

@@ -6,7 +6,7 @@ import numpy as np
 
 from wheelchair_core.blocks import RATE, Real
 
-LOWEST_RATE = 8_000
+LOWEST_RATE, HIGHEST_RATE = 8_000, 384_000
 _WIDTHS = {"S16LE": 2, "S24LE": 3, "S32LE": 4, "F32LE": 4}
 
 
@@ -29,8 +29,8 @@ class PcmLayout(NamedTuple):
             return f"the audio is {self.coding_format}: start audio_capture with format:=wave"
         if self.sample_format not in _WIDTHS:
             return f"the samples are {self.sample_format}, not {' or '.join(_WIDTHS)}"
-        if self.sample_rate < LOWEST_RATE:
-            return f"the audio's rate of {self.sample_rate} Hz is below {LOWEST_RATE} Hz"
+        if not LOWEST_RATE <= self.sample_rate <= HIGHEST_RATE:
+            return f"the rate of {self.sample_rate} Hz is not from {LOWEST_RATE} to {HIGHEST_RATE}"
         return ""
 
     def decode(self, data: bytes) -> Real:

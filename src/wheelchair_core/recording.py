@@ -9,7 +9,7 @@ import soxr
 
 from wheelchair_core.blocks import BLOCK, RATE, Real
 from wheelchair_core.errors import UserError
-from wheelchair_core.pcm import LOWEST_RATE
+from wheelchair_core.sound_file import open_audio
 
 
 class BlockCutter:
@@ -26,46 +26,6 @@ class BlockCutter:
         whole = len(audio) // BLOCK * BLOCK
         self._pending = audio[whole:]
         return list(audio[:whole].reshape(-1, BLOCK, audio.shape[1]))
-
-
-def open_audio(path: Path) -> soundfile.SoundFile:
-    """Open a sound file, or say why it is of no use."""
-    if not path.is_file():
-        raise UserError(f"{path}: {'is a folder' if path.is_dir() else 'no such file'}")
-    if not path.stat().st_size:
-        raise UserError(f"{path}: the file is empty")
-    try:
-        sound = soundfile.SoundFile(path)
-    except soundfile.LibsndfileError as error:
-        raise UserError(f"{path}: cannot be read as audio: {error.error_string}") from error
-    if problem := _problem(sound):
-        sound.close()
-        raise UserError(f"{path}: {problem}")
-    return sound
-
-
-def _problem(sound: soundfile.SoundFile) -> str | None:
-    if not sound.frames:
-        return "the file holds no audio"
-    if sound.samplerate < LOWEST_RATE:
-        return f"its rate of {sound.samplerate} Hz is below {LOWEST_RATE} Hz"
-    return "the file is cut off" if _cut_off(sound) else None
-
-
-def _cut_off(sound: soundfile.SoundFile) -> bool:
-    # libsndfile shortens a cut-off WAV or AIFF silently, and tells only its log. Recorders that
-    # write to a pipe cannot know the length, and declare about 2 or 4 GiB.
-    for line in sound.extra_info.splitlines():
-        words = line.split()
-        if words[:1] in (["data"], ["SSND"]) and "(should be" in line:
-            return int(words[-1].rstrip(")")) < int(words[2]) < 0x7FFF0000
-    try:
-        sound.seek(-1, soundfile.SEEK_END)
-        last = sound.read(1)
-        sound.seek(0)
-    except soundfile.LibsndfileError:
-        return True
-    return not len(last)
 
 
 def is_bag(path: Path) -> bool:
@@ -102,7 +62,7 @@ def _file_audio(path: Path, channels: int) -> tuple[int, Iterator[Real]]:
             raise UserError(f"{path}: the file is damaged: {error.error_string}") from error
 
     check_recording(path, channels)
-    sound = soundfile.SoundFile(path)
+    sound = open_audio(path)
     return sound.samplerate, seconds()
 
 

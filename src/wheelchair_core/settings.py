@@ -32,8 +32,11 @@ class Setting:
         kind = type(self.default)
         if kind is float and type(value) is int:
             value = float(value)
+        if value is None:
+            raise UserError(f"{name} has no value: give it {_KINDS[kind]}, or remove the line")
         if not isinstance(value, Value) or type(value) is not kind:
-            raise UserError(f"{name} must be {_KINDS[kind]}, not {value!r}")
+            found = f"the text {value!r}" if isinstance(value, str) else repr(value)
+            raise UserError(f"{name} must be {_KINDS[kind]}, not {found}")
         if self.choices and value not in self.choices:
             choices = ", ".join(map(str, self.choices))
             raise UserError(f"{name} must be one of {choices}, not {value!r}")

@@ -17,7 +17,8 @@ def check_new(path: Path, replace: bool) -> None:
         raise UserError(f"{path.parent}: no such folder, or it cannot be written to")
 
 
-def write_new(path: Path, content: bytes, replace: bool) -> None:
+def write_new(path: Path, content: bytes, replace: bool, private: bool = False) -> None:
+    """A `private` file is for its owner alone. Any other keeps the mode of the one it replaces."""
     check_new(path, replace)
     path = path.resolve()
     with TemporaryDirectory(dir=path.parent) as folder:
@@ -26,4 +27,6 @@ def write_new(path: Path, content: bytes, replace: bool) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        if private or path.exists():
+            draft.chmod(0o600 if private else path.stat().st_mode)
         draft.replace(path)

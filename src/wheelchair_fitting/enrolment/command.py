@@ -23,7 +23,7 @@ def main(args: Namespace) -> int:
     settings = load_settings(args.config, given | {"method": DEFAULT_METHOD})
     load_vocabulary(settings["command_recognizer"].language)
     takes, found = (_from_files if args.folder else _at_the_chair)(args, settings)
-    write_new(args.out, encode_profile(takes), args.replace)
+    write_new(args.out, encode_profile(takes), args.replace, private=True)
     print("Expect these shares to be obeyed in moderate noise (from each take against the others):")
     for command, share in found.accuracy.items():
         print(f"  {command}: {share:.0%}")

@@ -9,8 +9,9 @@ from wheelchair_core.blocks import BLOCK, Real
 from wheelchair_core.clips import check_clip, find_clips, read_clip
 from wheelchair_core.commands import COMMANDS
 from wheelchair_core.errors import UserError
-from wheelchair_core.recording import open_audio, read_blocks
+from wheelchair_core.recording import read_blocks
 from wheelchair_core.settings import reject_unknown
+from wheelchair_core.sound_file import open_audio
 from wheelchair_fitting.enrolment.takes import cut_take, from_array
 from wheelchair_fitting.live_audio import record
 from wheelchair_replay.chain import NodeSettings, channels

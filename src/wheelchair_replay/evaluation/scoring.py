@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy import stats
 
 from wheelchair_core.commands import CALMING, STOP, WAKE
 from wheelchair_replay.evaluation.labels import Label
@@ -12,7 +13,6 @@ from wheelchair_replay.evaluation.labels import Label
 _ANSWER_S = 1.0  # after the end of the word
 _POINT_LABEL_S = 0.7  # a label without length is somewhere in a word
 _RESAMPLES = 2000
-_Z = 1.96
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,21 @@ class Score:
         takes = defaultdict(list)
         for number, each in enumerate(self.outcomes):
             takes[each.take or number].append(each.delay_s is not None)
-        counts = np.array([(sum(obeyed), len(obeyed)) for obeyed in takes.values()])
-        draws = np.random.default_rng(0).integers(len(counts), size=(_RESAMPLES, len(counts)))
-        right, said = counts[draws].sum(axis=1).T
-        low, high = np.percentile(right / said, [2.5, 97.5])
-        share, pull = self.accuracy() / 100, _Z**2 / len(self.outcomes)
-        reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-        wilson = (share + pull / 2 + np.array([-reach, reach])) / (1 + pull)
-        return 100 * float(min(low, wilson[0])), 100 * float(max(high, wilson[1]))
+        right, said = np.transpose([(sum(obeyed), len(obeyed)) for obeyed in takes.values()])
+        intervals = [stats.binomtest(right.sum(), said.sum()).proportion_ci(method="wilson")]
+        if len(takes) > 1:
+            resampled = stats.bootstrap(
+                (right, said),
+                lambda right, said, axis: right.sum(axis) / said.sum(axis),
+                paired=True,
+                n_resamples=_RESAMPLES,
+                batch=100,
+                method="percentile",
+                random_state=0,
+            )
+            intervals.append(resampled.confidence_interval)
+        lows, highs = 100 * np.transpose(intervals)
+        return float(lows.min()), float(highs.max())
 
 
 def pooled(scores: Iterable[Score]) -> Score:
