@@ -24,6 +24,10 @@ class Chain:
         self._compensator = Compensator(settings["feature_compensator"])
         self._recognizer = make_recognizer(settings["command_recognizer"])
 
+    def interrupt(self) -> None:
+        """Blocks were lost before the next one."""
+        self._recognizer.interrupt()
+
     def process(self, audio: Real) -> list[Decision]:
         enhanced = self._beamformer.process(audio, self._localizer.process(audio))
         return self._recognizer.process(self._compensator.process(enhanced))
