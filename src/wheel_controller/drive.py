@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from wheel_controller.guard import LONGEST_PAUSE_S, Guard, Heartbeat, Hold
+from wheel_controller.guard import LONGEST_PAUSE_S, Guard, Heartbeat
 from wheel_controller.latches import Latches
 from wheel_controller.motion import REST, Velocity
 from wheel_controller.odometry import Odometry
 from wheel_controller.settings import DriveSettings
+from wheel_controller.state import Hold
 
 if TYPE_CHECKING:  # a drive with no line must load where there is no termios
     from wheel_controller.link import Link

@@ -6,12 +6,12 @@ A stop needs no credentials. All times are seconds on a steady clock, passed in.
 """
 
 from dataclasses import dataclass
-from enum import StrEnum
 from math import inf
 
 from wheel_controller.motion import REST, Velocity
 from wheel_controller.pilot import Pilot
 from wheel_controller.settings import DriveSettings
+from wheel_controller.state import Hold
 from wheelchair_core.blocks import Decision, Rejection
 from wheelchair_core.commands import STOP, WAKE
 from wheelchair_core.ros.stamps import Sequence
@@ -30,21 +30,6 @@ _STARTLING = {
     "unsure": (Rejection.UNSURE,),
     "shout": (),
 }
-
-
-class Hold(StrEnum):
-    """What keeps the chair still for as long as it lasts, the gravest first."""
-
-    EMERGENCY_STOP = "emergency stop"
-    LOCK = "locked"
-    EXIT = "shutting down"
-    LINK = "no motor controller"
-    SILENCE = "nothing is being heard"
-    LATE = "hearing is late"
-    EARLY = "hearing is stamped in the future"
-    NOT_FITTED = "the wheels are not fitted: run wheelchair-voice fit-wheels"
-    TEST_ONLY = "this input, clock, method or array is for tests, and needs bench_test to drive"
-    NOT_ENABLED = "the enable switch is open or silent"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from wheel_controller.guard import Hold
+from wheel_controller.state import Hold
 from wheelchair_core.errors import UserError
 
 _FILES = {Hold.EMERGENCY_STOP: "emergency_stop", Hold.LOCK: "lock"}

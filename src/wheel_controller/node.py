@@ -8,11 +8,12 @@ from std_srvs.srv import SetBool, Trigger
 from wheelchair_voice.msg import Hearing
 
 from wheel_controller.drive import Drive
-from wheel_controller.guard import Heartbeat, Hold
+from wheel_controller.guard import Heartbeat
 from wheel_controller.latches import Latches
 from wheel_controller.link import Link
-from wheel_controller.outputs import CmdVel, OdometryOutput
+from wheel_controller.ros.outputs import CmdVel, OdometryOutput
 from wheel_controller.settings import DriveSettings
+from wheel_controller.state import Hold
 from wheelchair_core.blocks import BLOCK_S
 from wheelchair_core.ros.messages import Message, stamp_of, unpack_decisions
 from wheelchair_core.ros.names import CONTROLLER

@@ -1,5 +1,10 @@
 """The names of the commands, which are the same in every language."""
 
-STOP, WAKE = "stop", "wake"
-CALMING = (STOP, "slower", "sleep")  # hearing one of these by mistake moves nothing
-COMMANDS = ("forward", "backward", "left", "right", "faster", WAKE, *CALMING)
+STOP, WAKE, SLEEP = "stop", "wake", "sleep"
+CALMING = (STOP, "slower", SLEEP, "step_mode")  # hearing one of these by mistake moves nothing
+COMMANDS = (
+    *("forward", "backward", "left", "right", "faster", WAKE, *CALMING),
+    *("nudge_left", "nudge_right", "turn_around", "travel_mode", "resume"),
+)
+# A command of the user's own is one of these, followed by the name that their vocabulary gives it.
+ACTION, PLACE = "action:", "place:"

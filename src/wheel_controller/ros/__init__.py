@@ -1,0 +1,1 @@
+"""The parts of the drive's node that speak ROS."""
