@@ -18,7 +18,7 @@ wheel_controller:
     cmd_vel: none  # twist or twist_stamped
     track_width: 0.496
     awake: false  # true obeys without the wake word
-    speed: 0.3
-    max_speed: 0.8
+    scan: ""  # a LaserScan topic
+    speed: 0.3  # if this is lowered, "faster" ends there too, unless max_speed is set
     forward_s: 10.0
     startle: word

@@ -101,7 +101,7 @@ bool awake
 bool always_awake
 bool step_mode
 float64 pace        # m/s of the present move, or else of the next "forward"
-string[] offered    # the stock commands that would be obeyed now
+Verdict[] previews  # what each stock command, any "action:" and any "place:" would do now
 Verdict[] verdicts  # on the last few things heard, the latest last
 
 bool connected         # whether there is a port, or a reader of cmd_vel

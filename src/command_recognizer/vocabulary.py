@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from command_recognizer.pronunciation import pronounce
-from wheelchair_core.commands import CALMING, COMMANDS, STOP
+from wheelchair_core.commands import ACTION, CALMING, COMMANDS, PLACE, STOP
 from wheelchair_core.errors import UserError
 from wheelchair_core.phones import Spelling, edit_distance
 from wheelchair_core.settings import reject_unknown
@@ -15,6 +15,7 @@ from wheelchair_core.yaml_file import read_mapping
 _LANGUAGES = Path(__file__).with_name("vocabularies")
 _PHONES = range(2, 17)  # in a word: one phone is any grunt, and 16 take about 2 s
 _MOST_WORDS = 100
+_SECTIONS = {"actions": ACTION, "places": PLACE}
 
 
 @dataclass(frozen=True)
@@ -42,16 +43,18 @@ def load_vocabulary(name: str) -> list[Word]:
 
 
 def _parse(content: dict[Any, Any]) -> list[Word]:
-    reject_unknown(content, COMMANDS, "command")
+    reject_unknown(content, (*COMMANDS, *_SECTIONS), "command")
     listed = [
         (command, entry)
-        for command, entries in content.items()
+        for command, entries in _by_command(content).items()
         for entry in (entries if isinstance(entries, list) else [entries])
     ]
     if len(listed) > _MOST_WORDS:
         raise UserError(f"a vocabulary holds at most {_MOST_WORDS} words, not {len(listed)}")
     words = []
     for command, entry in listed:
+        if entry is None:
+            raise UserError(f"{command} has no word")
         if not isinstance(entry, str):
             raise UserError(f"{command}: expected a word in letters, or a list, not {entry!r}")
         if "," in entry or "、" in entry:  # a phrase, or a list without its brackets?
@@ -59,6 +62,20 @@ def _parse(content: dict[Any, Any]) -> list[Word]:
         text, spellings = pronounce(entry)
         words += [Word(text, command, spelling) for spelling in spellings]
     return list(dict.fromkeys(words))
+
+
+def _by_command(content: dict[Any, Any]) -> dict[str, Any]:
+    """The user's own actions and places become commands, each with its section's prefix."""
+    commands = {name: entries for name, entries in content.items() if name not in _SECTIONS}
+    for section, prefix in _SECTIONS.items():
+        named = content.get(section) or {}
+        if not isinstance(named, dict):
+            raise UserError(f"{section} must hold indented lines of the form 'name: words'")
+        for name, entries in named.items():
+            if not isinstance(name, str) or not name.strip():
+                raise UserError(f"{section}: put the name {name!r} in quotes")
+            commands[prefix + " ".join(name.split())] = entries
+    return commands
 
 
 def _check(words: list[Word]) -> None:

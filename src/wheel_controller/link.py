@@ -6,18 +6,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 from pathlib import Path
+from typing import Any
 
 import serial
 
 from wheel_controller.motion import Wheels
 from wheel_controller.protocols import PROTOCOLS
 from wheel_controller.settings import DriveSettings
+from wheel_controller.state import LinkState
 from wheelchair_core.errors import UserError
 
 _PORT_ERRORS = (OSError, termios.error)  # pyserial lets the second through
 _FRAME_GAP_S = 0.008  # a WHILL drops frames less than 5 ms apart
 _FRAME_LIFE_S = 0.1
-_BACKLOG = 64  # bytes: more than any one frame
+# A USB modem's driver counts an unfinished write as a whole buffer, of some 1,280 bytes. So more
+# than any one frame may be waiting for a moment, but not for as long as a frame stays fresh.
+_BACKLOG = 96  # bytes
 _RETRY_S = 0.25
 _BY_ID = Path("/dev/serial/by-id")
 
@@ -51,14 +55,26 @@ class Link:
         self._port: serial.Serial | None = None
         self._trouble = "the port is not open"
         self._retry_at = -inf
+        self._line: list[Any] = []  # the terminal's settings, as we made them
+        self._backed_up_at = inf
 
     def fault(self, now: float) -> str:
-        return self._trouble or self.protocol.fault(now)
+        fault = self.protocol.fault(now)
+        return self._trouble or (fault.text if fault else "")
+
+    def state(self, now: float) -> LinkState:
+        if self._trouble:
+            return LinkState.LOST
+        if fault := self.protocol.fault(now):
+            return fault.state
+        return LinkState.READY if self.protocol.confirms else LinkState.UNCONFIRMED
 
     def listen(self, now: float) -> None:
         """Take in what the controller has said, or try to open the port."""
         try:
-            if self._port:
+            if self._port and termios.tcgetattr(self._port.fileno()) != self._line:
+                self._drop(f"{self._name}: another program changed its settings", now)
+            elif self._port:
                 self.protocol.receive(self._port.read(4096), now)
             elif now >= self._retry_at:
                 self._open()
@@ -73,7 +89,10 @@ class Link:
             return
         bits = len(frame) * (9 + self.protocol.stop_bits)
         try:
-            if self._port.out_waiting > _BACKLOG:
+            draining = self.protocol.acknowledges and not self.protocol.fault(now)
+            backed_up = self._port.out_waiting > _BACKLOG and not draining
+            self._backed_up_at = min(self._backed_up_at, now) if backed_up else inf
+            if now - self._backed_up_at >= _FRAME_LIFE_S:
                 raise BlockingIOError
             # If we were suspended since `now`, the chair has stopped, and this would restart it.
             fresh = self._clock() - now < _FRAME_LIFE_S
@@ -106,18 +125,24 @@ class Link:
             timeout=0,
             exclusive=True,
         )
+        self._line, self._backed_up_at = termios.tcgetattr(self._port.fileno()), inf
         self.emulated = is_emulated(self._name)
         self.protocol.restart()
         self._trouble = ""
 
     def _fail(self, error: Exception, now: float) -> None:
         if isinstance(error, BlockingIOError):
-            self._trouble = f"{self._name} takes no more data"
+            trouble = f"{self._name} takes no more data"
         elif isinstance(error, OSError) and error.errno:
             busy = isinstance(error.__context__, BlockingIOError)
-            self._trouble = f"{self._name}: {'in use' if busy else os.strerror(error.errno)}"
+            trouble = f"{self._name}: {'in use' if busy else os.strerror(error.errno)}"
         else:
-            self._trouble = f"{self._name} was lost"
+            trouble = f"{self._name} was lost"
+        self._drop(trouble, now)
+
+    def _drop(self, trouble: str, now: float) -> None:
+        """Close the port. Opening it again restores its settings."""
+        self._trouble = trouble
         if self._port:
             with suppress(*_PORT_ERRORS):
                 self._port.reset_output_buffer()  # or old speeds would play out later

@@ -1,19 +1,27 @@
-"""hearing and the safety inputs -> the serial line, cmd_vel and odom"""
+"""hearing, the sensors and the safety inputs -> the serial line, cmd_vel, odom and drive_state"""
 
 import time
+from dataclasses import asdict
+from math import inf
 
-from rclpy.qos import qos_profile_sensor_data
-from std_msgs.msg import Bool
+from rclpy.parameter import Parameter
+from std_msgs.msg import Bool, String
 from std_srvs.srv import SetBool, Trigger
 from wheelchair_voice.msg import Hearing
 
+from wheel_controller import wording
 from wheel_controller.drive import Drive
 from wheel_controller.guard import Heartbeat
-from wheel_controller.latches import Latches
 from wheel_controller.link import Link
-from wheel_controller.ros.outputs import CmdVel, OdometryOutput
+from wheel_controller.motion import Velocity
+from wheel_controller.ros.navigation import Navigation
+from wheel_controller.ros.outputs import CmdVel, MotionLock, OdometryOutput, StateOutput
+from wheel_controller.ros.sensors import Sensors
+from wheel_controller.ros.survey import Survey
+from wheel_controller.ros.topics import RELIABLE, RETAINED, STREAM, age_s, subscribe_velocity
 from wheel_controller.settings import DriveSettings
-from wheel_controller.state import Hold
+from wheel_controller.state import DriveState, Halt, Hold
+from wheel_controller.store import Store
 from wheelchair_core.blocks import BLOCK_S
 from wheelchair_core.ros.messages import Message, stamp_of, unpack_decisions
 from wheelchair_core.ros.names import CONTROLLER
@@ -23,91 +31,134 @@ from wheelchair_core.ros.node import ERROR, OK, QUEUE, WARN, BaseNode
 class Node(BaseNode[DriveSettings]):
     def __init__(self) -> None:
         super().__init__(CONTROLLER, DriveSettings)
+        settings = self.settings
         self._cmd_vel, self._odometry = CmdVel(self), OdometryOutput(self)
-        # A reliable reader is deaf to best-effort writers, and a best-effort reader can lose the
-        # one message that matters. So there is one of each.
-        for quality in (10, qos_profile_sensor_data):
+        self._lock, self._states = MotionLock(self), StateOutput(self)
+        self._actions = self.create_publisher(String, "action", 10)
+        self._store = Store(settings.state_dir)
+        link = Link(settings, time.monotonic) if settings.port else None
+        self._drive = Drive(settings, time.monotonic, self._cmd_vel.publish, link, self._store)
+        self._survey = Survey(self, self._drive)
+        self._age_s, self._due_at, self._logged = BLOCK_S, -inf, 0
+        self._state, self._pressed = DriveState(), False
+        self._show_remembered_settings()
+
+        Sensors(self, self._drive.senses)
+        self._navigation = Navigation(self, self._drive.guard.pilot) if settings.poses else None
+        for quality in (STREAM, RELIABLE):
             self.create_subscription(Bool, "emergency_stop", self._on_emergency_stop, quality)
-        if self.settings.require_enable:
-            self.create_subscription(Bool, "enable", self._on_enable, qos_profile_sensor_data)
+        for quality in RETAINED:
+            self.create_subscription(Bool, "emergency_stop", self._on_retained_stop, quality)
+        if settings.require_enable:
+            self.create_subscription(Bool, "enable", self._on_enable, STREAM)
+        if settings.cmd_vel_in != "none":
+            subscribe_velocity(self, "cmd_vel_in", settings.cmd_vel_in, self._on_velocity)
         self.create_service(Trigger, "stop", self._on_stop)
         self.create_service(Trigger, "reset_emergency_stop", self._on_reset)
         self.create_service(SetBool, "lock", self._on_lock)
         self.create_subscription(Hearing, "hearing", self._on_hearing, QUEUE)
-        self._age_s = BLOCK_S
-        link = Link(self.settings, time.monotonic) if self.settings.port else None
-        latches = Latches(self.settings.state_dir)
-        self._drive = Drive(self.settings, time.monotonic, self._cmd_vel.publish, link, latches)
 
     def poll(self) -> float:
-        """Runs after every message, so braking starts when a "stop" arrives."""
-        wait_s = self._drive.step()
-        self._odometry.publish(self._drive.odometry)
-        self._report()
-        return wait_s
+        """A heartbeat or a stop is acted on at once. Sensors, which may be fast, await a step."""
+        if (now := time.monotonic()) >= self._due_at:
+            self._due_at = now + self._drive.step()
+            self._publish()
+            self._survey.update()
+        return self._due_at - time.monotonic()
 
     def configure(self, settings: DriveSettings) -> None:
         self._drive.configure(settings)
 
     def readings(self) -> dict[str, object]:
-        drive, guard = self._drive, self._drive.guard
-        return {
-            "hold": guard.hold or "",
-            "doing": guard.doing,
-            "stopped_by": guard.stopped_by,
-            "awake": guard.awake,
-            "pace": guard.pace,
-            "faults": guard.faults,
+        state, link = self._state, self._drive.link
+        readings: dict[str, object] = {
+            "hold": state.hold or "",
+            "doing": wording.doing(state),
+            "stopped_by": wording.stopped_by(state),
+            "awake": state.awake,
+            "pace": wording.pace(state),
+            "faults": state.faults,
             "delay_ms": round(1000 * (self._age_s - BLOCK_S)),
-            "odometry": "measured" if drive.odometry.measured else "open loop",
+            "odometry": "measured" if state.measured else "open loop",
             "track_width": self.settings.track_width,
             "protocol": self.settings.protocol,
-            "link": self._link_state(),
-        } | (drive.link.protocol.telemetry if drive.link else {})
+            "link": (link.fault(time.monotonic()) or state.link) if link else "none",
+        }
+        if state.battery_percent is not None:
+            readings["battery_percent"] = state.battery_percent
+        return readings
 
     def close(self) -> None:
         self._drive.close(time.sleep)
+        self._publish()
+        self.get_logger().info("finished")
+
+    def _show_remembered_settings(self) -> None:
+        given, self.settings = asdict(self.settings), self._drive.settings
+        if kept := {name: v for name, v in asdict(self.settings).items() if v != given[name]}:
+            self.set_parameters_atomically([Parameter(name, value=v) for name, v in kept.items()])
+            self.get_logger().info(f"kept from the last run: {kept}")
+
+    def _publish(self) -> None:
+        guard = self._drive.guard
+        self._state = state = self._drive.state
+        if self._lock.publish(guard.forbids_motion) or Hold.BYPASSED in state.holds:
+            self._cmd_vel.insist()
+        if self._navigation:
+            self._navigation.follow()
+        while guard.actions:
+            self._actions.publish(String(data=guard.actions.popleft()))
+        self._states.publish(state)
+        self._odometry.publish(self._drive.odometry)
+        for verdict in state.verdicts:
+            if verdict.number > self._logged and (refusal := wording.refusal(verdict)):
+                self.get_logger().info(refusal)
+            self._logged = max(self._logged, verdict.number)
+        errors = [*self._survey.advice, *filter(None, [self._store.problem])]
+        warnings = wording.warnings(state)
+        troubled = state.hold or (warnings and state.connected)
+        level = ERROR if errors else WARN if troubled else OK
+        self.report(level, "; ".join([wording.describe(state), *errors, *warnings]))
 
     def _on_hearing(self, hearing: Hearing) -> None:
-        stamp_ns = stamp_of(hearing)
-        self._age_s = (self.now_ns() - stamp_ns) / 1e9
-        beat = Heartbeat(stamp_ns, self._age_s, tuple(unpack_decisions(hearing)))
+        self._age_s, self._due_at = age_s(self, hearing), -inf
+        beat = Heartbeat(stamp_of(hearing), self._age_s, tuple(unpack_decisions(hearing)))
         self._drive.hear(beat, hearing.test_only or self.get_parameter("use_sim_time").value)
+
+    def _on_velocity(self, velocity: Velocity) -> None:
+        self._drive.guard.take_velocity(velocity, time.monotonic())
 
     def _on_enable(self, switch: Bool) -> None:
         self._drive.guard.enable(switch.data, time.monotonic())
+        if not switch.data:
+            self._due_at = -inf
 
     def _on_emergency_stop(self, pressed: Bool) -> None:
-        if pressed.data and (problem := self._drive.latch(Hold.EMERGENCY_STOP, True)):
-            self.get_logger().error(problem, throttle_duration_sec=1.0)
+        if pressed.data:
+            self._drive.latch(Hold.EMERGENCY_STOP, True)
+            self._due_at = -inf
+
+    def _on_retained_stop(self, pressed: Bool) -> None:
+        self._pressed = pressed.data
+        self._on_emergency_stop(pressed)
 
     def _on_stop(self, _request: Message, response: Message) -> Message:
-        self._drive.guard.stop("the stop button", time.monotonic())
-        response.success, response.message = True, self._drive.guard.state
-        return response
+        self._drive.guard.stop(Halt.BUTTON, time.monotonic())
+        return self._answer(response)
 
     def _on_reset(self, _request: Message, response: Message) -> Message:
-        return self._latch(Hold.EMERGENCY_STOP, False, response)
+        if self._pressed and self._survey.a_button_retains():
+            response.success, response.message = False, "the stop button is still pressed"
+            return response
+        self._pressed = False
+        self._drive.latch(Hold.EMERGENCY_STOP, False)
+        return self._answer(response)
 
     def _on_lock(self, request: Message, response: Message) -> Message:
-        return self._latch(Hold.LOCK, request.data, response)
+        self._drive.latch(Hold.LOCK, request.data)
+        return self._answer(response)
 
-    def _latch(self, hold: Hold, engaged: bool, response: Message) -> Message:
-        problem = self._drive.latch(hold, engaged)
-        response.success, response.message = not problem, problem or self._drive.guard.state
+    def _answer(self, response: Message) -> Message:
+        self._due_at = -inf
+        response.success, response.message = True, wording.describe(self._drive.state)
         return response
-
-    def _report(self) -> None:
-        guard = self._drive.guard
-        text = f"{guard.state}: {self._link_state()}" if guard.hold is Hold.LINK else guard.state
-        if mismatch := self._cmd_vel.mismatch():
-            self.report(ERROR, f"{text}; {mismatch}")
-        else:
-            self.report(WARN if guard.hold else OK, text)
-
-    def _link_state(self) -> str:
-        if not (link := self._drive.link):
-            return "none"
-        return link.fault(time.monotonic()) or (
-            "ready" if link.protocol.confirms else "unconfirmed"
-        )

@@ -1,9 +1,14 @@
 """Wheel speeds as power, for the controllers that know nothing of speed."""
 
-from math import copysign
+from math import copysign, radians
 
-from wheel_controller.motion import Wheels
+from wheel_controller.motion import Velocity, Wheels
 from wheel_controller.settings import DriveSettings
+
+
+def trimmed(velocity: Velocity, settings: DriveSettings) -> Velocity:
+    """What to ask for, so that a chair that veers goes at `velocity`."""
+    return Velocity(velocity.linear, velocity.angular - radians(settings.veer) * velocity.linear)
 
 
 def motor_powers(wheels: Wheels, settings: DriveSettings) -> tuple[float, float]:

@@ -1,14 +1,26 @@
 """The drive's settings. No value of any of them switches a time-out off."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
+from math import isfinite, radians
 
+from wheel_controller.state import Outline
 from wheelchair_core.errors import UserError
 from wheelchair_core.settings import Settings, setting
 
 POWER_PROTOCOLS = ("roboteq", "sabertooth")
+UNSCANNED_SPEED = 0.8  # m/s: the most for a chair that does not see where it is going
 
+_USUAL_SPEED = 0.3
+_TWISTS = ("none", "twist", "twist_stamped")
+_TOPIC = re.compile(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
+_TOPIC_SETTINGS = ("scan", "ranges", "drop_ranges", "imu", "odometry")
 _fixed = partial(setting, fixed=True)
+
+
+def topics(text: str) -> list[str]:
+    return text.replace(",", " ").split()
 
 
 @dataclass(frozen=True)
@@ -39,7 +51,7 @@ class DriveSettings(Settings):
     cmd_vel: str = _fixed(
         "none",
         "The type to publish on `cmd_vel`. With the wrong one, the base hears nothing.",
-        choices=("none", "twist", "twist_stamped"),
+        choices=_TWISTS,
     )
     publish_tf: bool = _fixed(
         True, "Publish odom to base_link. Switch it off where another node does so."
@@ -50,11 +62,89 @@ class DriveSettings(Settings):
         "rider from others drive a real port or `cmd_vel`. Only with the seat empty and the "
         "wheels off the ground.",
     )
+    low_battery: int = setting(
+        30,
+        "The charge at which to warn. A WHILL CR2 switches its port off at 19%.",
+        unit="%",
+        limits=(20, 90),
+    )
+
+    # Other sources of motion
+    cmd_vel_in: str = _fixed(
+        "none",
+        "The type to take on `cmd_vel_in`, from a joystick or a multiplexer.",
+        choices=_TWISTS,
+    )
+    nav_vel: str = _fixed(
+        "none",
+        "The type to take on `nav_vel`, which drives only on the way to a place.",
+        choices=_TWISTS,
+    )
+    places: str = _fixed(
+        "",
+        "Where the vocabulary's places are in the frame `map`, each as `NAME X Y HEADING` in "
+        "metres and degrees, on lines of their own or parted by semicolons.",
+    )
+
+    # What it senses. A sensor that is named here and silent for 300 ms halts the chair.
+    scan: str = _fixed("", "Topics of `sensor_msgs/LaserScan`, parted by commas.")
+    ranges: str = _fixed("", "Topics of `sensor_msgs/Range` sensors that look for obstacles.")
+    drop_ranges: str = _fixed("", "Topics of `sensor_msgs/Range` sensors that look at the floor.")
+    imu: str = _fixed("", "A topic of `sensor_msgs/Imu`, by which to hold the heading.")
+    odometry: str = _fixed("", "A topic of measured `nav_msgs/Odometry`, for the same.")
+    mounts: str = _fixed(
+        "",
+        "Sensors' frames in `base_link`, each as `FRAME X Y Z YAW PITCH ROLL` in metres and "
+        "degrees, written as `places` is. Other frames are looked up on `/tf_static`.",
+    )
+    scan_view: float = _fixed(
+        360.0,
+        "How much of each scan to use, centred on the scanner's own x axis.",
+        unit="deg",
+        limits=(60.0, 360.0),
+    )
+    chair_front: float = _fixed(
+        0.7,
+        "From the driven axle to the foremost point, feet included.",
+        unit="m",
+        limits=(0.2, 1.5),
+    )
+    chair_rear: float = _fixed(
+        0.4, "From the driven axle to the rearmost point.", unit="m", limits=(0.1, 1.5)
+    )
+    chair_width: float = _fixed(
+        0.65,
+        "At the widest. What a scanner sees inside this outline is taken for the chair itself.",
+        unit="m",
+        limits=(0.4, 1.2),
+    )
+    standoff: float = setting(
+        0.2,
+        "How far short of an obstacle a move ends. Asking again creeps closer.",
+        unit="m",
+        limits=(0.05, 1.0),
+    )
+    drop_depth: float = setting(
+        0.06,
+        "How far below the wheels the floor must be to be a drop.",
+        unit="m",
+        limits=(0.02, 0.2),
+    )
+    push: bool = setting(
+        True, "Let a word that was refused as blocked push one slow step when it is said again."
+    )
+    until_stop: bool = setting(
+        True, 'While a scanner sees the way ahead, "forward" lasts until "stop".'
+    )
+    assist: bool = setting(True, "With a scanner, keep to corridors and centre in doorways.")
+    hold_heading: bool = setting(
+        True, "Hold the heading where a WHILL, `imu` or `odometry` measures it."
+    )
 
     # From speed to power, for a Sabertooth or Roboteq
     wheels_fitted: bool = _fixed(
         False,
-        "Set by `fit-wheels`, which measures the next five. Until then a real Sabertooth or "
+        "Set by `fit-wheels`, which measures the next six. Until then a real Sabertooth or "
         "Roboteq is refused.",
     )
     swap_wheels: bool = _fixed(False, "The controller's first motor is the right wheel.")
@@ -73,6 +163,12 @@ class DriveSettings(Settings):
         unit="m/s",
         limits=(1.0, 6.0),
     )
+    veer: float = _fixed(
+        0.0,
+        "How far the chair would turn left in each metre, which is trimmed out on the serial line.",
+        unit="deg/m",
+        limits=(-10.0, 10.0),
+    )
 
     # When it listens
     awake: bool = setting(
@@ -86,8 +182,14 @@ class DriveSettings(Settings):
     )
 
     # How it drives
-    speed: float = setting(0.3, 'The speed of "forward".', unit="m/s", limits=(0.05, 0.8))
-    max_speed: float = setting(0.8, 'Where "faster" ends.', unit="m/s", limits=(0.05, 0.8))
+    speed: float = setting(_USUAL_SPEED, 'The speed of "forward".', unit="m/s", limits=(0.05, 0.8))
+    max_speed: float = setting(
+        0.0,
+        'Where "faster" ends, and the limit for every other source. Above 0.8 needs `scan`. 0 '
+        "stands for 0.8, or for `speed` if that is set below its default.",
+        unit="m/s",
+        limits=(0.0, 1.4),
+    )
     min_speed: float = setting(
         0.1,
         'The speed of step mode, which is where "slower" goes from this speed.',
@@ -111,6 +213,7 @@ class DriveSettings(Settings):
     steer_angle: float = setting(
         20.0, 'How far "left" and "right" turn while moving.', unit="deg", limits=(5.0, 90.0)
     )
+    nudge_angle: float = setting(5.0, "How far a nudge turns.", unit="deg", limits=(2.0, 15.0))
     steer_radius: float = setting(
         1.5, "The radius of a turn while moving.", unit="m", limits=(0.8, 5.0)
     )
@@ -140,8 +243,9 @@ class DriveSettings(Settings):
     # When it stops
     startle: str = setting(
         "word",
-        "What of the rider's stops a moving chair besides a shout: any lone `word` that was not "
-        "understood, only one that was `unsure` (close to a command), or only the `shout`.",
+        "What of the rider's stops a moving chair besides a shout or a protest: any lone `word` "
+        "that was not understood, only one that was `unsure` (close to a command), or with `shout` "
+        "nothing more.",
         choices=("word", "unsure", "shout"),
     )
     startle_min_s: float = setting(
@@ -168,22 +272,84 @@ class DriveSettings(Settings):
     require_enable: bool = _fixed(
         False, "Move only while `enable` keeps saying true, as from a head switch."
     )
+    require_emergency_stop: bool = _fixed(
+        False, "Move only while something publishes on `emergency_stop`."
+    )
     state_dir: str = _fixed(
         "~/.ros/wheelchair_voice",
-        "Where the emergency stop and the lock are kept, so that they outlast a restart.",
+        "Where the emergency stop, the lock and a lowered pace are kept, to outlast a restart.",
     )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.min_speed <= self.speed <= self.max_speed:
+        if not self.min_speed <= self.speed <= self.top_speed:
             raise UserError(
                 f"speed must be from min_speed to max_speed, {self.min_speed:g} to "
-                f"{self.max_speed:g} m/s, not {self.speed:g}"
+                f"{self.top_speed:g} m/s, not {self.speed:g}"
             )
         if self.port and self.protocol == "none":
             raise UserError("a port needs a protocol: whill, roboteq or sabertooth")
+        if self.max_speed > UNSCANNED_SPEED and not self.scan:
+            raise UserError(f"max_speed above {UNSCANNED_SPEED:g} m/s needs a scanner: set scan")
+        if self.poses and self.nav_vel == "none":
+            raise UserError("places need nav_vel: twist or twist_stamped, as Nav2 publishes")
+        _table("mounts", self.mounts, "FRAME X Y Z YAW PITCH ROLL")
+        self._check_topics()
+
+    @property
+    def top_speed(self) -> float:
+        """A fitter who asks for a slow ride gets one, whatever the rider says."""
+        return self.max_speed or (self.speed if self.speed < _USUAL_SPEED else UNSCANNED_SPEED)
+
+    @property
+    def outline(self) -> Outline:
+        return Outline(self.chair_front, self.chair_rear, self.chair_width / 2)
+
+    @property
+    def poses(self) -> dict[str, tuple[float, ...]]:
+        """Each place's x, y and heading, in metres and radians."""
+        rows = _table("places", self.places, "NAME X Y HEADING")
+        return {name: (x, y, radians(heading)) for name, (x, y, heading) in rows.items()}
+
+    @property
+    def frames(self) -> dict[str, tuple[float, ...]]:
+        """Each mount's x, y, z, yaw, pitch and roll, in metres and radians."""
+        rows = _table("mounts", self.mounts, "FRAME X Y Z YAW PITCH ROLL")
+        return {name: (*row[:3], *map(radians, row[3:])) for name, row in rows.items()}
 
     @property
     def needs_fitting(self) -> bool:
         """Whether the controller takes power, and nobody has measured what that does."""
         return self.protocol in POWER_PROTOCOLS and not self.wheels_fitted
+
+    def _check_topics(self) -> None:
+        seen = set()
+        for name in _TOPIC_SETTINGS:
+            named = topics(getattr(self, name))
+            if getattr(self, name) and not named:
+                raise UserError(f"{name} must name a topic, or be empty")
+            if len(named) > 1 and name in ("imu", "odometry"):
+                raise UserError(f"{name} takes one topic, not {len(named)}")
+            for topic in named:
+                if not _TOPIC.fullmatch(topic):
+                    raise UserError(f"{name}: {topic!r} is no name for a ROS topic")
+                if topic in seen:
+                    raise UserError(f"{name}: the topic {topic} is named twice")
+                seen.add(topic)
+
+
+def _table(name: str, text: str, form: str) -> dict[str, list[float]]:
+    """Rows of a name and numbers, as `form` shows them."""
+    rows, count = {}, len(form.split()) - 1
+    for line in filter(str.strip, re.split("[;\n]", text)):
+        words = re.sub(r",\s", " ", line).split()
+        try:
+            key, numbers = " ".join(words[:-count]).strip(":/"), [*map(float, words[-count:])]
+        except ValueError:
+            key, numbers = "", []
+        if not key or not all(map(isfinite, numbers)):
+            raise UserError(f"{name}: expected {form}, not {line.strip()!r}")
+        if key in rows:
+            raise UserError(f"{name}: {key} is given twice")
+        rows[key] = numbers
+    return rows

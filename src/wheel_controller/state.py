@@ -67,7 +67,7 @@ class Halt(StrEnum):
     OTHER_WORD = "told something else"  # such as "backward" while going forward
     BUTTON = "the stop button"
     ARRIVED = "the move is complete"
-    OTHER_SOURCE = "another source took over"
+    OTHER_SOURCE = "cmd_vel_in returned to zero"
     # The rider asked for none of these.
     LAPSED = "the move's time ran out"
     SHOUT = "the rider cried out"
@@ -106,7 +106,7 @@ class Reason(StrEnum):
     MOVE_ENDED = "was meant for a move that has ended"
     CONTRADICTS = "does not go with the present move"
     BRAKING = "came while the chair was braking"
-    BLOCKED = "is blocked: say it again to push"
+    BLOCKED = "is blocked by an obstacle"
     DROP = "leads to a drop"
     AT_LIMIT = "can go no further"
     NOTHING_TO_RESUME = "has nothing to resume"
@@ -203,7 +203,7 @@ class DriveState:
     always_awake: bool = False
     step_mode: bool = False
     pace: float = 0.0
-    offered: tuple[str, ...] = ()
+    previews: tuple[Verdict, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
 
     connected: bool = False

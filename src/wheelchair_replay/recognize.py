@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wheel_controller.motion import REST
+from wheel_controller.wording import describe, refusal
 from wheelchair_core.blocks import Decision
 from wheelchair_core.errors import UserError
 from wheelchair_core.recording import check_recording
@@ -62,8 +63,11 @@ def _ride_events(moments: list[Moment]) -> Events:
         if moment.audio_fault not in ("", fault):
             yield time_s, f"audio withheld: {moment.audio_fault}"
         yield from _hearing_events([(time_s, decision) for decision in moment.decisions])
-        if moment.state != state:
-            yield time_s, f"the chair is {moment.state}"
+        for verdict in moment.state.verdicts[-len(moment.decisions) :] if moment.decisions else ():
+            if words := refusal(verdict):
+                yield time_s, words
+        if describe(moment.state) != state:
+            yield time_s, f"the chair is {(state := describe(moment.state))}"
         if moment.velocity != velocity:
             yield time_s, {name: round(v, 4) for name, v in moment.velocity._asdict().items()}
-        fault, state, velocity = moment.audio_fault, moment.state, moment.velocity
+        fault, velocity = moment.audio_fault, moment.velocity

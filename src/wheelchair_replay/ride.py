@@ -8,6 +8,8 @@ from mic_array_driver.screening import Screening
 from wheel_controller.drive import Drive
 from wheel_controller.guard import Heartbeat
 from wheel_controller.motion import Velocity
+from wheel_controller.state import DriveState
+from wheel_controller.wording import describe
 from wheelchair_core.blocks import BLOCK_S, Decision, Real
 from wheelchair_core.recording import read_blocks
 from wheelchair_core.ros.names import CONTROLLER, DRIVER
@@ -22,7 +24,7 @@ class Moment:
     time_s: float
     audio_fault: str
     decisions: tuple[Decision, ...]
-    state: str
+    state: DriveState
     velocity: Velocity
 
 
@@ -47,12 +49,14 @@ class Ride:
         stamp_ns = self._blocks * BLOCK_NS
         self._blocks += 1
         decisions: tuple[Decision, ...] = ()
-        if not (fault := self._screening.fault(audio)):
+        if fault := self._screening.fault(audio):
+            self._chain.interrupt()
+        else:
             decisions = tuple(self._chain.process(audio))
             self.drive.hear(Heartbeat(stamp_ns, BLOCK_S, decisions), test_only=False)
         self.drive.step()
         drive = self.drive
-        return Moment(round(self.now, 3), fault, decisions, drive.guard.state, drive.velocity)
+        return Moment(round(self.now, 3), fault, decisions, drive.state, drive.velocity)
 
 
 def changes(path: Path, settings: NodeSettings) -> list[Moment]:
@@ -63,7 +67,7 @@ def changes(path: Path, settings: NodeSettings) -> list[Moment]:
 def _changes(ride: Ride, blocks: Iterator[Real]) -> Iterator[Moment]:
     before = None
     for moment in map(ride.process, blocks):
-        after = (moment.audio_fault, moment.state, moment.velocity)
+        after = (moment.audio_fault, describe(moment.state), moment.velocity)
         if moment.decisions or after != before:
             yield moment
         before = after

@@ -1,23 +1,29 @@
-"""The guard, and the whole drive on an emulator's terminal, in simulated time."""
+"""The drive alone, and on an emulator's terminal, in simulated time."""
 
 from pathlib import Path
 
 from wheel_controller.drive import Drive
-from wheel_controller.guard import Guard, Heartbeat
-from wheel_controller.latches import Latches
+from wheel_controller.guard import Heartbeat
 from wheel_controller.link import Link
 from wheel_controller.motion import REST
-from wheel_controller.odometry import Odometry
 from wheel_controller.settings import DriveSettings
+from wheel_controller.store import Store
+from wheel_controller.wording import describe
 from wheelchair_core.blocks import BLOCK_S, Decision
 from wheelchair_core.ros.stamps import BLOCK_NS
 from wheelchair_sim.emulators import EMULATORS
 
-WORD_S = 0.4
+WORD_S, HANGOVER_S = 0.4, 0.32
 
 
-def word(command):
-    return Decision(command=command, word=command, confidence=1.0, duration_s=WORD_S)
+def word(command, duration_s=0.01, onset_s=0.0):
+    """By default it takes next to no time, so that a test can say one in every block."""
+    return Decision(command, None, command, 1.0, duration_s, onset_s=onset_s)
+
+
+def spoken(command):
+    """As the recogniser gives a real word, a while after its end."""
+    return word(command, WORD_S, WORD_S + HANGOVER_S)
 
 
 class Chain:
@@ -25,6 +31,19 @@ class Chain:
 
     now = 100.0
     stamp_ns = 10**18
+
+    @property
+    def state(self):
+        return self.drive.state
+
+    @property
+    def text(self):
+        return describe(self.state)
+
+    @property
+    def verdict(self):
+        latest = self.guard.verdicts[-1]
+        return latest.outcome, latest.reason
 
     def block(self, *decisions, age_s=0.05):
         self.wait(BLOCK_S)
@@ -42,11 +61,11 @@ class Chain:
 
 
 class Seat(Chain):
-    """A guard that is ready for a command. `trace` has the velocity at each step."""
+    """A drive with no port, ready for a command. `trace` has the velocity at each step."""
 
     def __init__(self, **settings):
-        self.guard = Guard(DriveSettings(**{"awake": True} | settings), self.now)
-        self.odometry = Odometry()
+        self.drive = Drive(DriveSettings(**{"awake": True} | settings), lambda: self.now)
+        self.guard, self.odometry = self.drive.guard, self.drive.odometry
         self.trace = [REST]
         self.run(1.0)
 
@@ -56,15 +75,14 @@ class Seat(Chain):
 
     def wait(self, seconds):
         self.now += seconds
-        self.odometry.advance(seconds)
 
     def deliver(self, beat):
-        self.guard.hear(beat, self.now)
+        self.drive.hear(beat, test_only=False)
         self.step()
 
     def step(self):
-        self.odometry.velocity = self.guard.step(self.now)
-        self.trace.append(self.odometry.velocity)
+        self.drive.step()
+        self.trace.append(self.drive.velocity)
 
     def silence(self, seconds):
         for _ in range(round(seconds / 0.04)):
@@ -85,11 +103,13 @@ class Bench(Chain):
         self.start()
 
     def start(self):
-        link, latches = Link(self.settings, lambda: self.now), Latches(self.settings.state_dir)
-        self.drive = Drive(self.settings, lambda: self.now, self.velocities.append, link, latches)
+        link, store = Link(self.settings, lambda: self.now), Store(self.settings.state_dir)
+        self.drive = Drive(self.settings, lambda: self.now, self.velocities.append, link, store)
+        self.guard = self.drive.guard
 
     def restart(self):
         self.drive.link.close()
+        self.drive.store.close()
         self.start()
 
     @property
@@ -113,4 +133,5 @@ class Bench(Chain):
 
     def close(self):
         self.drive.link.close()
+        self.drive.store.close()
         self.chair.unplug()

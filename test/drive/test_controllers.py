@@ -4,16 +4,19 @@ import os
 import termios
 from contextlib import suppress
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 import serial
 from pytest import approx
 
 from wheel_controller import link
-from wheel_controller.guard import Hold
 from wheel_controller.motion import REST, STILL
+from wheel_controller.state import Driver, Hold, LinkState
+from wheelchair_sim.testing.processes import wait_for
 
 ANSWERING = ["whill", "roboteq"]
+RAMP_S = 0.11  # that a Roboteq's own ramp takes from 0.3 m/s
 
 
 def assert_stays_still(bench):
@@ -99,7 +102,7 @@ def test_a_replugged_port_is_found_under_its_new_name_and_the_chair_stays_stoppe
     with open(old_name, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NOCTTY)):
         bench.chair.unplug()
         bench.run(0.25)
-        assert bench.drive.guard.hold is Hold.LINK
+        assert bench.state.hold is Hold.LINK
         bench.chair.plug()
     assert bench.chair.port.resolve() != old_name
     assert_needs_a_new_command(bench)
@@ -157,7 +160,7 @@ def test_closing_brakes_gently_and_ends_stopped(bench):
 @pytest.mark.parametrize("hold", [Hold.EMERGENCY_STOP, Hold.LOCK])
 def test_a_latch_outlasts_a_restart(bench, hold):
     bench.get_moving()
-    assert bench.drive.latch(hold, True) == ""
+    bench.drive.latch(hold, True)
     bench.run(0.4)
     bench.restart()
     bench.run(2)
@@ -171,9 +174,12 @@ def test_a_latch_outlasts_a_restart(bench, hold):
 def test_a_latch_that_cannot_be_stored_still_holds(make_bench, tmp_path):
     bench = make_bench("sabertooth", state_dir=str(tmp_path / "state"))
     bench.get_moving()
-    (tmp_path / "state").rmdir()
-    assert "cannot be written" in bench.drive.latch(Hold.EMERGENCY_STOP, True)
-    assert bench.drive.guard.hold is Hold.EMERGENCY_STOP
+    (tmp_path / "state").rename(tmp_path / "away")
+    bench.drive.latch(Hold.EMERGENCY_STOP, True)
+    wait_for(lambda: "cannot be written" in bench.drive.store.problem, 5, "the problem")
+    assert bench.state.hold is Hold.EMERGENCY_STOP
+    (tmp_path / "away").rename(tmp_path / "state")
+    wait_for((tmp_path / "state" / "emergency_stop").exists, 5, "another try")
 
 
 @pytest.mark.parametrize("bench_test", [False, True])
@@ -217,7 +223,8 @@ def test_a_controller_that_stops_answering_gets_zero(make_bench, protocol):
     bench.get_moving()
     bench.chair.answering = False
     bench.run(0.29)
-    assert "does not answer" in bench.fault
+    assert "does not answer" in bench.fault and bench.velocities[-1] == REST
+    bench.wait(RAMP_S)
     assert (bench.chair.wheels, bench.chair.timeouts) == (STILL, 0)
     assert bench.drive.odometry.velocity == REST
     bench.chair.answering = True
@@ -230,7 +237,7 @@ def test_a_controller_that_never_answered_is_never_ready(make_bench, protocol):
     bench.chair.answering = False
     for _ in range(60):
         bench.say("forward")
-        assert bench.drive.guard.hold is Hold.LINK
+        assert bench.state.hold is Hold.LINK
     assert len(bench.chair.history) == 1
 
 
@@ -238,7 +245,6 @@ def test_a_controller_that_never_answered_is_never_ready(make_bench, protocol):
     ("protocol", "name", "value", "words"),
     [
         ("whill", "error", 33, "error 33"),
-        ("whill", "joystick", -40, "joystick is in use"),
         ("roboteq", "fault_flags", 0b101, "overheating, undervoltage"),
         ("roboteq", "mixing", 1, "MXMD"),
     ],
@@ -248,8 +254,9 @@ def test_what_a_controller_reports_halts_and_is_named(make_bench, protocol, name
     bench.get_moving()
     setattr(bench.chair, name, value)
     bench.run(0.13)
-    assert words in bench.fault
+    assert words in bench.fault and bench.velocities[-1] == REST
     setattr(bench.chair, name, 0)
+    bench.wait(RAMP_S)
     assert_needs_a_new_command(bench)
 
 
@@ -258,6 +265,8 @@ def test_a_roboteq_that_reboots_is_halted_and_armed_again(make_bench):
     bench.get_moving()
     bench.chair.reboot()
     bench.run(0.1)
+    assert bench.velocities[-1] == REST
+    bench.wait(RAMP_S)
     assert_needs_a_new_command(bench)
 
 
@@ -318,3 +327,89 @@ def test_a_sabertooth_hears_only_its_own_baud_and_address(make_bench, change, on
     assert bench.chair.wheels == STILL
     vars(bench.chair).update(on_the_chair)
     bench.get_moving()
+
+
+def test_settings_that_another_program_changed_are_restored_and_the_chair_stays_stopped(bench):
+    bench.get_moving()
+    serial.Serial(str(bench.chair.port), 4800).close()
+    bench.run(0.22)
+    assert "another program changed its settings" in bench.fault
+    assert_needs_a_new_command(bench)
+
+
+@pytest.mark.parametrize("stuck", [False, True])
+def test_an_unfinished_usb_write_is_no_fault_unless_it_stays_unfinished(bench, monkeypatch, stuck):
+    bench.get_moving()
+    counts = cycle([1280, 1280, 1280 * stuck])
+    monkeypatch.setattr(serial.Serial, "out_waiting", property(lambda _port: next(counts)))
+    bench.chair.answering = not stuck
+    bench.run(0.4)
+    assert (bench.state.link is LinkState.LOST, bench.chair.wheels == STILL) == (stuck, stuck)
+
+
+@pytest.mark.parametrize(
+    ("protocol", "slow"), [("roboteq", {"max_rpm": 3000}), ("sabertooth", {"ramp": 11})]
+)
+def test_a_controllers_own_ramp_does_not_lengthen_a_stop(make_bench, protocol, slow):
+    bench = make_bench(protocol, speed=0.8)
+    vars(bench.chair).update(slow)
+    bench.run(2)
+    bench.say("forward", then=3)
+    bench.say("stop")
+    while bench.velocities[-1] != REST:
+        assert bench.chair.wheels.left < bench.velocities[-2].linear + 0.02
+        bench.block()
+    bench.block()
+    assert bench.chair.wheels == STILL
+
+
+def test_a_roboteq_whose_ramp_cannot_be_made_steep_enough_is_refused(make_bench):
+    bench = make_bench("roboteq")
+    bench.chair.max_rpm = 65000
+    bench.run(1)
+    assert "MDEC" in bench.fault
+
+
+def test_a_sabertooths_eeprom_is_not_worn(make_bench):
+    bench = make_bench("sabertooth")
+    for _ in range(3):
+        bench.get_moving()
+        bench.say("stop")
+    assert bench.chair.eeprom_writes == 2
+
+
+def test_a_whill_that_is_already_on_connects_though_it_answers_no_power_on(make_bench):
+    bench = make_bench("whill")
+    bench.chair.powered = True
+    bench.get_moving()
+
+
+def test_a_whills_joystick_ends_the_move_and_is_named_as_the_driver(make_bench):
+    bench = make_bench("whill")
+    bench.get_moving()
+    bench.chair.joystick = -40
+    bench.run(0.3)
+    state = bench.state
+    assert (state.driver, state.hold, state.link) == (Driver.JOYSTICK, Hold.JOYSTICK, "ready")
+    assert not bench.chair.joystick_locked
+    bench.chair.joystick = 0
+    assert_needs_a_new_command(bench)
+
+
+def test_a_whills_battery_is_warned_of_and_is_unknown_once_it_falls_silent(make_bench):
+    bench = make_bench("whill")
+    seen = []
+    for bench.chair.battery_percent, bench.chair.answering in ((31, True), (30, True), (19, False)):
+        bench.run(1)
+        seen.append((bench.state.battery_percent, bench.state.battery_low))
+    assert seen == [(31, False), (30, True), (None, False)]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_whill_goes_straight_whichever_way_its_left_speed_counts(make_bench, sign):
+    bench = make_bench("whill")
+    bench.chair.left_sign = sign
+    bench.get_moving()
+    bench.run(3)
+    assert bench.chair.wheels == approx((0.3, 0.3), abs=0.003)
+    assert (bench.drive.odometry.heading, bench.drive.odometry.x) == approx((0, 1.2), abs=0.03)

@@ -1,6 +1,7 @@
 """The port test and the wheel fitting, on chairs that are wired in every way."""
 
 import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,13 +19,19 @@ from wheelchair_fitting.port_check import check_port
 from wheelchair_fitting.wheels.procedure import Procedure
 from wheelchair_sim.emulators import EMULATORS
 from wheelchair_sim.emulators.base import Motors
-from wheelchair_sim.testing.processes import COMMAND, wait_for
+from wheelchair_sim.testing.processes import wait_for
+
+# The command, with every run cut to a second.
+BRISKLY = """from wheelchair_fitting.wheels import procedure
+procedure._RUN_S = procedure._VEER_RUN_S = 1.0
+from wheelchair_cli.main import main
+raise SystemExit(main())"""
 
 
 class Fitter:
     """Answers as a person would who saw `wheels` turn for `seconds`, and has a tape measure."""
 
-    wheels, seconds = STILL, 0.0
+    wheels, seconds, veer = STILL, 0.0, 0.0
 
     def __init__(self, motors=None, **lies):
         self.motors, self.lies, self.fastest = motors, lies, 0.0
@@ -44,6 +51,9 @@ class Fitter:
             return "".join(side + "fb"[speed < 0] for side, speed in turning) or "n"
         if "both turn" in question:
             return "yes" if min(self.wheels) > 0 else "no"
+        if "left of the line" in question:
+            linear, angular = self.wheels.velocity(0.55)
+            return f"{(angular / linear + self.veer) * (linear * self.seconds) ** 2 / 2:.2f}"
         if "How far" in question:
             return f"{self.wheels.left * self.seconds:.2f}"
         return "0.55" if "tyre" in question else "yes"
@@ -63,6 +73,15 @@ def test_any_chair_then_does_what_it_is_told(crossed, first, second, friction, t
     for wanted in (STILL, Wheels(0.8, 0.8), Wheels(-0.13, 0.13), Wheels(0.35, 0.25)):
         assert fitter.motors.wheels(motor_powers(wanted, settings)) == approx(wanted, abs=0.03)
     assert fitter.fastest < 1.0
+
+
+def test_a_chair_that_veers_is_measured_and_then_goes_straight(make_bench):
+    fitter = Fitter(Motors())
+    fitter.veer = -0.05
+    bench = make_bench("roboteq", **fitter.fit())
+    bench.get_moving()
+    linear, angular = bench.chair.wheels.velocity(0.55)
+    assert angular / linear + fitter.veer == approx(0, abs=0.01)
 
 
 def test_answers_that_make_no_sense_are_asked_again():
@@ -119,12 +138,12 @@ def test_the_command_fits_a_chair_on_a_port_and_keeps_the_rest_of_the_file(tmp_p
         chair.motors = Motors(True, (-1, 1), 0.03, 3.0)
         arguments = "fit-wheels", config, "--port", chair.port, "--protocol", "sabertooth"
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-        with subprocess.Popen([COMMAND, *arguments], **pipes) as process:
+        with subprocess.Popen([sys.executable, "-c", BRISKLY, *arguments], **pipes) as process:
             fitter = Fitter()
             while question := process.stdout.read(4096).decode():
                 wait_for(lambda: chair.wheels == STILL, 5, "the motors have stopped")
                 for (start, wheels), (end, _) in pairwise(chair.history):
-                    if wheels != STILL:
+                    if wheels != STILL and end - start > 0.5:
                         fitter.wheels, fitter.seconds = wheels, round(end - start)
                 if question.endswith((". ", ": ")):
                     process.stdin.write(f"{fitter.answer(question)}\n".encode())

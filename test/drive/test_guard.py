@@ -5,14 +5,16 @@ from math import inf, nan
 
 import pytest
 
-from drive.bench import WORD_S, Seat, word
-from wheel_controller.guard import SETTLE_S, Heartbeat, Hold
+from drive.bench import HANGOVER_S, WORD_S, Seat, spoken, word
+from wheel_controller.guard import SETTLE_S, Heartbeat
 from wheel_controller.motion import REST
+from wheel_controller.state import Hold
 from wheelchair_core.blocks import Decision, Rejection
 from wheelchair_core.ros.stamps import BLOCK_NS
 
 HOUR_S = 3600.0
 SHOUT = Decision(rejection=Rejection.SHOUT)
+URGENT = Decision(rejection=Rejection.URGENT)
 UNSURE = Decision(rejection=Rejection.UNSURE, lone=True, duration_s=0.3)
 MUMBLE = Decision(rejection=Rejection.NOT_COMMAND, lone=True, duration_s=0.3)
 
@@ -38,9 +40,9 @@ def test_silence_halts_after_200_ms_and_only_a_new_command_moves_from_zero():
     assert seat.velocity.linear == 0.3
     seat.wait(0.041)
     seat.step()
-    assert seat.guard.state == "held: nothing is being heard"
+    assert seat.text == "held: nothing is being heard"
     assert_halts_for_good(seat)
-    assert (seat.guard.state, seat.guard.faults) == (
+    assert (seat.text, seat.guard.faults) == (
         "stopped: nothing is being heard (next: 0.3 m/s)",
         1,
     )
@@ -88,7 +90,7 @@ def test_a_backlog_is_never_obeyed_though_its_end_is_fresh():
     assert set(seat.trace) == {REST}
 
 
-@pytest.mark.parametrize("hold", [Hold.EMERGENCY_STOP, Hold.LOCK, Hold.LINK, Hold.TEST_ONLY])
+@pytest.mark.parametrize("hold", [Hold.EMERGENCY_STOP, Hold.LOCK, Hold.LINK, Hold.BYPASSED])
 def test_no_word_moves_during_a_hold_and_lifting_it_moves_nothing(hold):
     seat = moving()
     seat.guard.set_hold(hold, True, seat.now)
@@ -104,13 +106,20 @@ def test_a_word_must_have_begun_well_after_the_last_trouble(margin_s, moves):
     seat = Seat()
     for active in (True, False):
         seat.guard.set_hold(Hold.LOCK, active, seat.now)
-    seat.run(SETTLE_S + WORD_S + margin_s)
-    seat.say("forward")
+    seat.run(SETTLE_S + WORD_S + HANGOVER_S + margin_s)
+    seat.block(spoken("forward"))
     assert (seat.velocity != REST) == moves
 
 
 @pytest.mark.parametrize(
-    "change", [{"duration_s": nan}, {"duration_s": -1.0}, {"rejection": Rejection.NOT_RIDER}]
+    "change",
+    [
+        {"duration_s": nan},
+        {"duration_s": -1.0},
+        {"onset_s": nan},
+        {"onset_s": inf},
+        {"rejection": Rejection.NOT_RIDER},
+    ],
 )
 def test_a_command_that_makes_no_sense_moves_nothing(change):
     seat = Seat()
@@ -129,6 +138,7 @@ def test_stop_beats_a_move_in_the_same_block(commands):
     ("settings", "decision", "stops"),
     [
         ({}, SHOUT, True),
+        ({"startle": "shout", "startle_min_s": 1.0}, URGENT, True),
         ({}, UNSURE, True),
         ({}, MUMBLE, True),
         ({}, replace(MUMBLE, lone=False), False),
@@ -158,7 +168,7 @@ def test_a_shouted_command_starts_nothing():
 def test_the_enable_switch_must_keep_saying_yes(ending):
     seat = Seat(require_enable=True)
     seat.say("forward", then=1)
-    assert seat.guard.hold is Hold.NOT_ENABLED
+    assert seat.state.hold is Hold.NOT_ENABLED
     for count in range(40):
         seat.guard.enable(True, seat.now)
         seat.say(*["forward"] * (count == 20), then=0.064)

@@ -10,7 +10,7 @@ GUARD = ",".join(f"*/wheel_controller/{name}.py" for name in ("guard", "pilot", 
 
 
 def test_the_guard_has_full_branch_coverage(tmp_path):
-    tests = [HERE / f"test_{name}.py" for name in ("guard", "moves", "sleep")]
+    tests = [HERE / f"test_{name}.py" for name in ("guard", "meaning", "moves", "sleep", "sources")]
     for arguments in (
         ["run", "--branch", f"--include={GUARD}", "-m", "pytest", "-q", *tests],
         ["report", "--show-missing", "--fail-under=100"],

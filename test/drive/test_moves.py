@@ -8,6 +8,7 @@ from pytest import approx
 
 from drive.bench import Seat
 from wheel_controller.motion import REST
+from wheel_controller.state import Halt, Hold, Outcome, Reason
 from wheelchair_core.blocks import BLOCK_S
 
 
@@ -19,7 +20,7 @@ def test_forward_cruises_and_lapses():
     seat = Seat()
     seat.say("forward", then=9.9)
     assert seat.velocity == (0.3, 0)
-    assert seat.guard.state == "moving forward (0.3 m/s)"
+    assert seat.text == "moving forward (0.3 m/s)"
     seat.run(0.5)
     assert seat.velocity == REST
 
@@ -59,7 +60,7 @@ def test_below_the_lowest_speed_each_word_is_one_step(command, metres, angle):
     seat = Seat()
     seat.say(*["slower"] * 4)
     seat.say(command, then=5)
-    assert seat.guard.state == "stopped (next: step mode)"
+    assert seat.text == "stopped (next: step mode)"
     assert seat.odometry.x == approx(metres, abs=0.003)
     assert degrees(seat.odometry.heading) == approx(angle, abs=0.7)
 
@@ -78,7 +79,7 @@ def test_backward_is_slow_short_and_not_renewed():
     seat.say("backward", "faster", then=2)
     seat.say("backward", then=0.8)
     assert seat.velocity.linear == min(seat.trace).linear == -0.2
-    assert seat.guard.state == "moving backward (0.2 m/s)"
+    assert seat.text == "moving backward (0.2 m/s)"
     seat.run(0.16)
     assert seat.velocity.linear > -0.2
     seat.run(0.3)
@@ -121,7 +122,7 @@ def test_a_turn_the_other_way_waits_for_the_last_to_die_away():
     seat = Seat()
     seat.say("forward", then=2)
     seat.say("left")
-    while "left" in seat.guard.state:
+    while "left" in seat.text:
         seat.block()
     seat.say("right", then=1)
     turns = [velocity.angular for velocity in seat.trace]
@@ -152,3 +153,115 @@ def test_acceleration_and_jerk_are_limited_and_braking_is_harder():
 
 def _rates(values):
     return [(after - before) / BLOCK_S for before, after in pairwise(values)]
+
+
+def test_a_ride_that_the_fitter_made_slow_stays_slow():
+    seat = Seat(speed=0.1)
+    seat.say("forward", *["faster"] * 7, then=3)
+    assert seat.verdict == (Outcome.REFUSED, Reason.AT_LIMIT)
+    seat.say("stop", then=1)
+    seat.say("left", then=3)
+    assert max(max(velocity.wheels(0.496)) for velocity in seat.trace) == approx(0.1)
+
+
+@pytest.mark.parametrize("command", ["forward", "backward", "turn_around"])
+def test_slower_slows_every_kind_of_move(command):
+    seat = Seat()
+    seat.say(command, then=1.5)
+    before = max(map(abs, seat.velocity))
+    seat.say("slower", then=0.5)
+    assert 0 < max(map(abs, seat.velocity)) < 0.7 * before
+
+
+@pytest.mark.parametrize(
+    ("words", "angle"),
+    [
+        ("nudge_left", 5),
+        ("nudge_right", -5),
+        ("turn_around", 180),
+        ("left left", 90),
+        ("right " * 9, -180),
+        ("step_mode right right nudge_right", -25),
+        ("slower slower turn_around", 180),
+        ("forward left left nudge_left", 45),
+    ],
+)
+def test_turns_add_up(words, angle):
+    seat = Seat()
+    seat.say(*words.split(), then=21)
+    assert degrees(seat.odometry.heading) == approx(angle, abs=1)
+
+
+@pytest.mark.parametrize(("travel", "second"), [("forward", "right"), ("backward", "backward")])
+def test_the_opposite_turn_or_the_same_travel_straightens(travel, second):
+    seat = Seat()
+    seat.say(travel, then=1)
+    seat.say("left", then=0.6)
+    seat.say(second, then=0.5)
+    assert seat.velocity.linear != 0 == seat.velocity.angular
+    assert 1 < degrees(seat.odometry.heading) < 10
+
+
+@pytest.mark.parametrize(("travel", "lasts_s"), [("forward", 12), ("backward", 3)])
+def test_steering_renews_forward_only(travel, lasts_s):
+    seat = Seat()
+    seat.say(travel, then=2)
+    seat.say("nudge_left", then=lasts_s - 2.2)
+    assert seat.state.travel == travel
+    seat.run(0.3)
+    assert seat.state.halt is Halt.LAPSED
+
+
+def test_the_rider_is_warned_in_time_to_renew():
+    seat = Seat()
+    seat.say("forward", then=6.9)
+    assert not seat.state.lapsing
+    seat.run(0.2)
+    assert seat.state.lapsing and seat.state.remaining_s == approx(2.9, abs=0.05)
+
+
+def test_one_word_enters_step_mode_and_one_leaves_it():
+    seat = Seat()
+    seat.say("forward", then=2)
+    seat.say("step_mode", then=1)
+    assert (seat.velocity, seat.state.step_mode) == (REST, True)
+    seat.say("travel_mode", "travel_mode", then=1)
+    assert (seat.velocity, seat.verdict) == (REST, (Outcome.REFUSED, Reason.AT_LIMIT))
+    seat.say("forward", then=3)
+    assert seat.velocity.linear == 0.3
+
+
+@pytest.mark.parametrize(
+    ("between", "wait_s", "speed"),
+    [
+        ((), 1, 0.6),
+        (("forward",), 1, 0.6),
+        (("nudge_left",), 3, 0.6),
+        ((), 61, 0),
+        *(((command,), 1, 0) for command in ("stop", "slower", "step_mode")),
+    ],
+)
+def test_resume_brings_back_the_pace_after_a_halt_that_was_not_asked_for(between, wait_s, speed):
+    seat = Seat()
+    seat.say("forward", *["faster"] * 3, then=3)
+    seat.silence(0.3)
+    seat.run(1)
+    seat.say(*between, then=wait_s)
+    seat.say("resume", then=3)
+    assert (seat.velocity.linear, seat.state.halts) == (speed, 1)
+
+
+def test_resume_during_another_move_only_stops():
+    seat = Seat()
+    seat.say("forward", then=11)
+    seat.say("backward", "resume")
+    assert seat.verdict == (Outcome.ONLY_STOPPED, Reason.CONTRADICTS)
+
+
+def test_an_action_needs_the_wake_word_and_no_hold_and_leaves_the_move_alone():
+    seat = Seat(awake=False)
+    seat.say("action:tilt", "wake", "forward", "action:lights", then=2)
+    assert seat.velocity.linear == 0.3
+    seat.drive.latch(Hold.LOCK, True)
+    seat.say("action:horn")
+    assert (list(seat.guard.actions), seat.verdict) == (["lights"], (Outcome.REFUSED, Reason.HELD))

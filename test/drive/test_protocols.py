@@ -11,7 +11,8 @@ from wheel_controller.protocols import PROTOCOLS, roboteq, sabertooth, whill
 from wheel_controller.settings import DriveSettings
 
 WHILL_STATE = bytes.fromhex("af1f01" + "00" * 14 + "57ff970600fa0001f4fe0c0104006e1e")
-HEALTHY = {"whill": WHILL_STATE, "roboteq": b"RWD=200\rMXMD=0\rFF=0\r"}
+ROBOTEQ_ANSWERS = b"RWD=200\rMXMD=0\rMXRPM=1000:1000\rMDEC=20000:20000\rFF=0\r"
+HEALTHY = {"whill": WHILL_STATE, "roboteq": ROBOTEQ_ANSWERS}
 
 
 def whill_velocity(linear, angular):
@@ -95,5 +96,5 @@ def test_a_parser_survives_junk_and_cut_frames_in_any_pieces_and_recovers(name, 
         for start in range(0, len(data), size):
             protocol.receive(data[start : start + size], now)
             protocol.frame(STILL, now)
-    assert protocol.fault(1.0) == ""
-    assert "does not answer" in protocol.fault(1.21)
+    assert protocol.fault(1.0) is None
+    assert "does not answer" in protocol.fault(1.21).text

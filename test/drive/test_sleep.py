@@ -2,10 +2,11 @@
 
 import pytest
 
-from drive.bench import Seat, word
-from wheel_controller.guard import Hold
+from drive.bench import Seat, spoken, word
 from wheel_controller.motion import REST
 from wheel_controller.settings import DriveSettings
+from wheel_controller.state import Halt, Hold, Outcome, Reason
+from wheel_controller.wording import pace
 from wheelchair_core.errors import UserError
 
 
@@ -18,18 +19,19 @@ def ignores_forward(seat):
 def test_it_starts_asleep_and_no_word_then_does_anything():
     assert not DriveSettings().awake
     seat = Seat(awake=False)
-    assert seat.guard.state == "stopped (asleep)"
+    assert seat.text == "stopped (asleep)"
     for command in ("forward", "backward", "left", "right", "faster", "slower", "stop", "left"):
         seat.say(command, then=1)
     assert set(seat.trace) == {REST}
-    assert seat.guard.state == 'stopped: "left" needs the wake word first (asleep)'
-    assert seat.guard.pace == "0.3 m/s"
+    assert seat.text == "stopped: told to (asleep)"
+    assert seat.verdict == (Outcome.REFUSED, Reason.ASLEEP)
+    assert pace(seat.state) == "0.3 m/s"
 
 
 def test_the_wake_word_alone_moves_nothing_and_does_not_end_a_move():
     seat = Seat(awake=False)
     seat.say("wake", then=1)
-    assert (set(seat.trace), seat.guard.state) == ({REST}, "stopped (next: 0.3 m/s)")
+    assert (set(seat.trace), seat.text) == ({REST}, "stopped (next: 0.3 m/s)")
     seat.say("forward", "wake", then=2)
     assert seat.velocity.linear == 0.3
 
@@ -77,30 +79,30 @@ def test_a_wake_word_that_is_late_or_said_during_a_hold_does_not_wake():
 def test_the_stop_button_stops_voids_the_word_on_its_way_and_sleeps():
     seat = Seat(awake=False)
     seat.say("wake", "forward", then=2)
-    seat.guard.stop("the stop button", seat.now)
+    seat.guard.stop(Halt.BUTTON, seat.now)
     seat.run(0.5)
-    assert (seat.velocity, seat.guard.state) == (REST, "stopped: the stop button (asleep)")
-    seat.say("wake", "forward")
+    assert (seat.velocity, seat.text) == (REST, "stopped: the stop button (asleep)")
+    seat.block(spoken("wake"), spoken("forward"))
     assert ignores_forward(seat)
 
 
 def test_a_changed_setting_ends_the_move_and_holds_for_the_next():
     seat = Seat()
     seat.say("forward", then=2)
-    seat.guard.configure(DriveSettings(awake=True, speed=0.5, acceleration=1.0, jerk=5.0), seat.now)
+    seat.drive.configure(DriveSettings(awake=True, speed=0.5, acceleration=1.0, jerk=5.0))
     seat.run(1)
-    assert seat.guard.state == "stopped: a setting was changed (next: 0.5 m/s)"
+    assert seat.text == "stopped: a setting was changed (next: 0.5 m/s)"
     assert max(seat.trace).linear == 0.3
     seat.say("forward", then=0.9)
     assert seat.velocity.linear == 0.5
 
 
-@pytest.mark.parametrize(("slowings", "pace"), [(1, "0.2 m/s"), (3, "step mode")])
-def test_a_changed_setting_never_undoes_the_riders_slower(slowings, pace):
+@pytest.mark.parametrize(("slowings", "words"), [(1, "0.2 m/s"), (3, "step mode")])
+def test_a_changed_setting_never_undoes_the_riders_slower(slowings, words):
     seat = Seat()
     seat.say(*["slower"] * slowings)
-    seat.guard.configure(DriveSettings(speed=0.5), seat.now)
-    assert seat.guard.pace == pace
+    seat.drive.configure(DriveSettings(speed=0.5))
+    assert pace(seat.state) == words
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from audio_common_msgs.msg import AudioDataStamped, AudioInfo
+from benchmarks.rig import Rig, wait_for
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 
-from benchmarks.rig import Rig, wait_for
 from wheelchair_core.blocks import BLOCK, BLOCK_S
 from wheelchair_core.pcm import PcmLayout
 from wheelchair_core.ros.messages import header, pack_audio

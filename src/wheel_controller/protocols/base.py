@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from math import isfinite
+from typing import NamedTuple
 
 from wheel_controller.motion import Wheels
 from wheel_controller.settings import DriveSettings
+from wheel_controller.state import LinkState
 
 TIMEOUT_MS = 200  # each controller's own, after which it stops without us
 REPLY_TIMEOUT_S = 0.2
@@ -15,17 +17,31 @@ def clamped(value: float, lowest: int, highest: int) -> int:
     return round(min(max(value, lowest), highest)) if isfinite(value) else 0
 
 
+class Fault(NamedTuple):
+    state: LinkState
+    text: str
+
+
 class Protocol(ABC):
     """One conversation with a controller. Times are seconds on a steady clock."""
 
     baud: int
     stop_bits = 1
     confirms = True  # whether the controller answers, so that we know it is there
+    acknowledges = False  # whether it answers each frame, which shows that the line drains
 
     def __init__(self, settings: DriveSettings) -> None:
         self._settings = settings
-        self.telemetry: dict[str, object] = {}
+        self.may_switch_on = True
         self.restart()
+
+    @property
+    def joystick_in_use(self) -> bool:
+        return False
+
+    def battery_percent(self, now: float) -> int | None:
+        """The charge, if the controller has just reported it."""
+        return None
 
     def measured(self, now: float) -> Wheels | None:
         """The wheels' real speeds, if the controller has just reported them."""
@@ -40,8 +56,8 @@ class Protocol(ABC):
         """Take whatever came from the port, cut anywhere."""
 
     @abstractmethod
-    def fault(self, now: float) -> str:
-        """Why the controller cannot be driven. Empty when it can."""
+    def fault(self, now: float) -> Fault | None:
+        """Why the controller cannot be driven, if it cannot."""
 
     @abstractmethod
     def frame(self, wheels: Wheels, now: float) -> bytes:

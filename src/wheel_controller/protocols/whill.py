@@ -7,8 +7,9 @@ from math import inf
 from operator import xor
 
 from wheel_controller.motion import STILL, Wheels
-from wheel_controller.protocols.base import REPLY_TIMEOUT_S, Protocol, clamped
+from wheel_controller.protocols.base import REPLY_TIMEOUT_S, Fault, Protocol, clamped
 from wheel_controller.settings import DriveSettings
+from wheel_controller.state import LinkState
 
 _START = 0xAF
 _PER_M_S = 900  # speeds are in units of 0.004 km/h
@@ -56,7 +57,7 @@ class State:
 
 def parse_state(payload: bytes) -> State:
     front, side, battery, right, left, powered, error = _STATE.unpack(payload)
-    # The motors face each other, so the left one turns backward to drive forward.
+    # The motors face each other, so expect the left one to turn backward to drive forward.
     wheels = Wheels(-left / _PER_M_S, right / _PER_M_S)
     return State(max(abs(front), abs(side)), battery, wheels, bool(powered), error)
 
@@ -83,8 +84,8 @@ def split_frames(data: bytes) -> tuple[list[bytes], bytes]:
 class Whill(Protocol):
     """Holds the joystick only while moving. Its time-out is fixed, and needs no arming.
 
-    It switches the chair on once, when this process first meets it. Whoever switches it off after
-    that means it to stay off.
+    It switches the chair on at most once, when this process first meets it. Whoever switches it off
+    after that means it to stay off.
     """
 
     baud = 38400
@@ -92,7 +93,10 @@ class Whill(Protocol):
 
     def __init__(self, settings: DriveSettings) -> None:
         super().__init__(settings)
-        self._switched_on = False
+        self._powering = False
+        # The maker does not say which way each motor's speed counts. So each is compared with
+        # what it was told to do, and the sum of the products gives its sign.
+        self._sent, self._agreement = STILL, STILL
 
     def restart(self) -> None:
         self._partial = b""
@@ -103,30 +107,46 @@ class Whill(Protocol):
         payloads, self._partial = split_frames(self._partial + data)
         for payload in payloads:
             if payload == _POWER_ON_REPLY:
-                self._switched_on = True
+                self.may_switch_on = False
             elif len(payload) == _STATE.size and payload[0] == 1:
                 self._state, self._heard_at = parse_state(payload), now
-                self._switched_on |= self._state.powered
-                self.telemetry = {"battery_percent": self._state.battery_percent}
+                self.may_switch_on &= not self._state.powered
+                terms = zip(self._agreement, self._sent, self._state.wheels, strict=True)
+                self._agreement = Wheels(*(total + sent * real for total, sent, real in terms))
+
+    @property
+    def joystick_in_use(self) -> bool:
+        return self._state is not None and self._state.joystick > _JOYSTICK_DEAD_ZONE
+
+    def battery_percent(self, now: float) -> int | None:
+        if self._state is None or self._silent(now):
+            return None
+        return min(self._state.battery_percent, 100)
 
     def measured(self, now: float) -> Wheels | None:
-        return None if self._state is None or self._silent(now) else self._state.wheels
-
-    def fault(self, now: float) -> str:
         if self._state is None or self._silent(now):
-            return "the WHILL does not answer"
+            return None
+        pairs = zip(self._state.wheels, self._agreement, strict=True)
+        return Wheels(*(-speed if agreement < 0 else speed for speed, agreement in pairs))
+
+    def fault(self, now: float) -> Fault | None:
+        if self._state is None or self._silent(now):
+            return Fault(LinkState.SILENT, "the WHILL does not answer")
         if not self._state.powered:
-            return "the WHILL is switched off"
+            return Fault(LinkState.OFF, "the WHILL is switched off")
         if self._state.error:
-            return f"the WHILL reports error {self._state.error}"
-        return "the joystick is in use" if self._state.joystick > _JOYSTICK_DEAD_ZONE else ""
+            return Fault(LinkState.ERROR, f"the WHILL reports error {self._state.error}")
+        return None
 
     def frame(self, wheels: Wheels, now: float) -> bytes:
+        self._sent = wheels
         if wheels != STILL:
             self._moved_at, self._released_at = now, -inf
         if now - self._moved_at < _STOP_S:
             return velocity(wheels)
-        if not self._switched_on:
+        # A chair that is already on may never answer a power-on, so the other frames take turns.
+        self._powering = self.may_switch_on and not self._powering
+        if self._powering:
             return POWER_ON
         if now - self._released_at >= _RELEASE_EVERY_S:
             self._released_at = now

@@ -1,4 +1,4 @@
-"""The drive's velocity and position as standard ROS messages."""
+"""The drive's velocity, position and state as ROS messages."""
 
 import time
 from math import cos, inf, sin
@@ -6,17 +6,22 @@ from math import cos, inf, sin
 import numpy as np
 from geometry_msgs.msg import TransformStamped, Twist, TwistStamped
 from nav_msgs.msg import Odometry as OdometryMessage
+from std_msgs.msg import Bool
 from tf2_msgs.msg import TFMessage
+from wheelchair_voice.msg import DriveState as DriveStateMessage
 
 from wheel_controller.motion import REST, Velocity
 from wheel_controller.odometry import Odometry
-from wheel_controller.settings import DriveSettings
+from wheel_controller.ros.state_message import LATCHED, TOPIC, pack_state
+from wheel_controller.ros.topics import DriveNode
+from wheel_controller.settings import topics
+from wheel_controller.state import DriveState
 from wheelchair_core.ros.messages import header
 from wheelchair_core.ros.names import BASE_FRAME
-from wheelchair_core.ros.node import BaseNode
 
 _ZEROS_S = 0.25
-_ODOMETRY_EVERY_S = 0.09
+_REPEAT_S, _IDLE_S = 0.09, 0.2
+_MEASUREMENTS = ("remaining_s", "velocity", "wheels", "clearance", "limit_point", "obstacles")
 _MEASURED_VARIANCE, _OPEN_LOOP_VARIANCE = 0.01, 1000.0
 
 
@@ -30,14 +35,13 @@ class CmdVel:
     """Speaks while the chair moves, repeats its stop briefly, and then leaves the topic to
     others: a multiplexer would take a stream of zeros for a source that is in charge."""
 
-    def __init__(self, node: BaseNode[DriveSettings]) -> None:
+    def __init__(self, node: DriveNode) -> None:
         self._node = node
         self._stamped = node.settings.cmd_vel == "twist_stamped"
         kind = TwistStamped if self._stamped else Twist
         wanted = node.settings.cmd_vel != "none"
         self._publisher = node.create_publisher(kind, "cmd_vel", 1) if wanted else None
         self._zeros_until: float | None = -inf
-        self._mismatch, self._checked_at = "", -inf
 
     def publish(self, velocity: Velocity) -> None:
         if velocity != REST:
@@ -52,30 +56,62 @@ class CmdVel:
                 message = TwistStamped(header=header(self._node.now_ns()), twist=message)
             self._publisher.publish(message)
 
-    def mismatch(self) -> str:
-        """What to change, if a reader of the topic expects the other type."""
-        if self._publisher and time.monotonic() > self._checked_at + 1.0:
-            self._checked_at = time.monotonic()
-            readers = self._node.get_subscriptions_info_by_topic(self._publisher.topic_name)
-            other = "Twist" if self._stamped else "TwistStamped"
-            value = "twist" if self._stamped else "twist_stamped"
-            deaf = any(reader.topic_type == f"geometry_msgs/msg/{other}" for reader in readers)
-            advice = f"a reader of cmd_vel expects {other}: set the parameter cmd_vel to {value}"
-            self._mismatch = advice if deaf else ""
-        return self._mismatch
+    def insist(self) -> None:
+        """Publish zeros though we were not driving, to stop a base that someone else is moving."""
+        self._zeros_until = time.monotonic() + _ZEROS_S
+
+
+class MotionLock:
+    """A lock for twist_mux, which also locks by itself when this falls silent."""
+
+    def __init__(self, node: DriveNode) -> None:
+        self._publisher = node.create_publisher(Bool, "motion_lock", 1)
+        self._locked, self._published_at = False, -inf
+
+    def publish(self, locked: bool) -> bool:
+        """Returns whether it has just closed."""
+        was_locked, self._locked = self._locked, locked
+        if locked != was_locked or time.monotonic() >= self._published_at + _REPEAT_S:
+            self._published_at = time.monotonic()
+            self._publisher.publish(Bool(data=locked))
+        return locked and not was_locked
+
+
+class StateOutput:
+    """An event goes out at once, and a change of the measurements alone ten times a second."""
+
+    def __init__(self, node: DriveNode) -> None:
+        self._node = node
+        self._publisher = node.create_publisher(DriveStateMessage, TOPIC, LATCHED)
+        self._last, self._published_at = DriveState(), -inf
+
+    def publish(self, state: DriveState) -> None:
+        waited_s = time.monotonic() - self._published_at
+        if waited_s < (_IDLE_S if state == self._last else _REPEAT_S):
+            measurements = {name: getattr(state, name) for name in _MEASUREMENTS}
+            if vars(state) == vars(self._last) | measurements:
+                return
+        self._last, self._published_at = state, time.monotonic()
+        message = pack_state(state)
+        message.header = header(self._node.now_ns())
+        self._publisher.publish(message)
 
 
 class OdometryOutput:
     """Open-loop odometry carries a huge covariance, so that a filter gives it no weight."""
 
-    def __init__(self, node: BaseNode[DriveSettings]) -> None:
+    def __init__(self, node: DriveNode) -> None:
         self._node = node
-        self._odom = node.create_publisher(OdometryMessage, "odom", 10)
-        self._tf = node.settings.publish_tf and node.create_publisher(TFMessage, "/tf", 10)
+        theirs = map(node.resolve_topic_name, topics(node.settings.odometry))
+        taken = node.resolve_topic_name("odom") in theirs  # or we would be our own sensor
+        self._odom = None if taken else node.create_publisher(OdometryMessage, "odom", 10)
+        self._tf = (
+            node.settings.publish_tf and not taken and node.create_publisher(TFMessage, "/tf", 10)
+        )
         self._published_at = -inf
 
     def publish(self, odometry: Odometry) -> None:
-        if time.monotonic() < self._published_at + _ODOMETRY_EVERY_S:
+        if not self._odom or time.monotonic() < self._published_at + _REPEAT_S:
             return
         self._published_at = time.monotonic()
         frames = {"header": header(self._node.now_ns(), "odom"), "child_frame_id": BASE_FRAME}

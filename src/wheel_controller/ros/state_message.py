@@ -4,7 +4,7 @@ import re
 from array import array
 from dataclasses import fields
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -32,6 +32,7 @@ _ENUMERATIONS: dict[str, type[StrEnum]] = {
     "assist": state.Assist,
 }
 _LISTS: dict[str, type[StrEnum]] = {"holds": state.Hold, "blocked": state.Way}
+_VERDICTS = ("previews", "verdicts")
 _TUPLES: dict[str, Any] = {
     "velocity": Velocity,
     "wheels": Wheels,
@@ -46,7 +47,7 @@ def pack_state(drive: DriveState) -> msg.DriveState:
     values |= {name: [*map(float, values[name] or ())] for name in (*_TUPLES, "limit_point")}
     values |= {name: [*map(_number, values[name])] for name in _LISTS}
     values["obstacles"] = array("f", drive.obstacles)
-    values["verdicts"] = [*map(_pack_verdict, drive.verdicts)]
+    values |= {name: [*map(_pack_verdict, values[name])] for name in _VERDICTS}
     values["battery_percent"] = -1 if drive.battery_percent is None else drive.battery_percent
     return msg.DriveState(text=describe(drive), **values)
 
@@ -57,12 +58,13 @@ def unpack_state(message: msg.DriveState) -> DriveState:
     values |= {name: kind(*values[name].tolist()) for name, kind in _TUPLES.items()}
     values["limit_point"] = tuple(message.limit_point) or None
     values |= {name: tuple(map(_members(kind).get, values[name])) for name, kind in _LISTS.items()}
-    values |= {name: tuple(values[name]) for name in ("offered", "obstacles")}
-    values["verdicts"] = tuple(map(_unpack_verdict, message.verdicts))
+    values |= {name: tuple(map(_unpack_verdict, values[name])) for name in _VERDICTS}
+    values["obstacles"] = tuple(message.obstacles)
     values["battery_percent"] = None if message.battery_percent < 0 else message.battery_percent
     return DriveState(**values)
 
 
+@lru_cache(128)
 def _pack_verdict(verdict: Verdict) -> msg.Verdict:
     numbers = {"outcome": _number(verdict.outcome), "reason": _number(verdict.reason)}
     return msg.Verdict(**vars(verdict) | numbers | {"rejection": str(verdict.rejection or "")})

@@ -12,9 +12,9 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from wheel_controller.drive import STEP_S
-from wheel_controller.latches import Latches
 from wheel_controller.motion import Wheels
 from wheel_controller.settings import POWER_PROTOCOLS, DriveSettings
+from wheel_controller.store import engaged
 from wheelchair_bringup.config import load_settings, node_of
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import CONTROLLER
@@ -51,7 +51,7 @@ def _ask(question: str) -> str:
 
 def _drive(raw: DriveSettings, powers: tuple[float, float], seconds: float) -> None:
     """However this ends, the motors are stopped: by us, or else by the controller's time-out."""
-    for hold in Latches(raw.state_dir).engaged():
+    for hold in engaged(raw.state_dir):
         raise UserError(f"the chair is held ({hold}): lift that first")
     link = connect(raw)
     try:

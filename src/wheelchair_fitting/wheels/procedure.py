@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from math import nan
+from math import degrees, nan
 
 from wheel_controller.motion import Wheels
 from wheel_controller.power import motor_powers
@@ -12,7 +12,7 @@ from wheelchair_core.settings import Value
 
 FITTED = (
     *("swap_wheels", "reverse_left", "reverse_right", "dead_band", "full_power_speed"),
-    *("track_width", "wheels_fitted"),
+    *("track_width", "veer", "wheels_fitted"),
 )
 _POWERS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35)  # tried in turn, until something moves
 _PULSE_S = 1.0
@@ -21,13 +21,15 @@ _MORE_POWER = 0.08  # at most 0.7 m/s more, on the fastest chair that the settin
 _SHORTEST_M, _LONGEST_M = 0.1, 5.0
 _PROOF_SPEED = 0.3
 _TOLERANCE = 0.15
+_VEER_RUN_S = 10.0
+_WIDEST_M = 0.7  # of drift in that run: the most that `veer` can trim
 
 
 def unfitted(settings: DriveSettings) -> DriveSettings:
     """Settings in which each wheel's speed goes to its motor unchanged, as a share of power."""
     wiring = {"swap_wheels": False, "reverse_left": False, "reverse_right": False}
     return settings.from_mapping(
-        asdict(settings) | wiring | {"dead_band": 0.0, "full_power_speed": 1.0}
+        asdict(settings) | wiring | {"dead_band": 0.0, "full_power_speed": 1.0, "veer": 0.0}
     )
 
 
@@ -56,6 +58,7 @@ class Procedure:
                 f"the last run should have been {expected:g} m, not {metres:g} m: check the tyres "
                 "and the battery, and start again"
             )
+        fitted = self._find_veer(fitted)
         return {name: asdict(fitted)[name] for name in FITTED}
 
     def _find_wiring(self, settings: DriveSettings) -> DriveSettings:
@@ -110,6 +113,18 @@ class Procedure:
             )
         except UserError as error:
             raise UserError(f"these distances fit no chair that can be driven: {error}") from error
+
+    def _find_veer(self, fitted: DriveSettings) -> DriveSettings:
+        """A veering chair drives on a circle, so it leaves its line by curvature * length² / 2."""
+        length = _PROOF_SPEED * _VEER_RUN_S
+        self._ask(
+            "Roll the chair to the start mark along a straight line on the floor, so that its "
+            f"casters trail. Press Enter to drive {length:g} m."
+        )
+        self._drive(motor_powers(Wheels(_PROOF_SPEED, _PROOF_SPEED), fitted), _VEER_RUN_S)
+        question = "How far left of the line is the middle of the axle? To the right is negative."
+        drift = self._metres(question, -_WIDEST_M, _WIDEST_M)
+        return replace(fitted, veer=round(degrees(2 * drift / length**2), 2))
 
     def _run(self, settings: DriveSettings, speed: float) -> float:
         self._ask(f"Bring the chair to the start mark. Press Enter to drive for {_RUN_S:g} s.")

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from math import copysign
+from math import copysign, inf
 from pathlib import Path
 from typing import Self
 
@@ -36,6 +36,14 @@ class Motors:
         return Wheels(*(speeds[::-1] if self.crossed else speeds))
 
 
+def _ramped(old: float, new: float, most: float) -> float:
+    """Only a fall in power is ramped."""
+    if old * new > 0 and abs(new) >= abs(old):
+        return new
+    lowest = copysign(abs(old) - most, old)
+    return lowest if abs(old) > most and (old * new <= 0 or abs(lowest) > abs(new)) else new
+
+
 class Emulator(ABC):
     """`port` is a link to the terminal, as in /dev/serial/by-id. `history` has each change of the
     wheel speeds that the controller is applying, with its time. The wheels have no inertia."""
@@ -52,6 +60,7 @@ class Emulator(ABC):
         self._ends: tuple[int, int] | None = None
         self._now = self._fed_at = 0.0
         self._timeout_s: float | None = None
+        self._wanted_power = self._applied_power = 0.0, 0.0
         self.reboot()
         self.plug()
 
@@ -85,7 +94,7 @@ class Emulator(ABC):
     def reboot(self) -> None:
         """Lose power for a moment, and with it all that was not stored."""
         self._pending = b""
-        self._apply(STILL)
+        self._halt()
 
     def serve_once(self) -> None:
         """Wait a moment for data, and `poll` on the steady clock."""
@@ -99,7 +108,8 @@ class Emulator(ABC):
             self._pending = self._parse(self._pending + data, elapsed)
         if self._timeout_s is not None and now - self._fed_at >= self._timeout_s:
             self.timeouts += self.wheels != STILL
-            self._apply(STILL)
+            self._halt()
+        self._slow_down(elapsed)
 
     def send(self, data: bytes) -> None:
         if self._ends and self.answering:
@@ -113,6 +123,26 @@ class Emulator(ABC):
     def _command(self, wheels: Wheels) -> None:
         self._fed_at = self._now
         self._apply(wheels)
+
+    def _command_power(self, first: float, second: float) -> None:
+        """As shares of full power, which are reached by way of the controller's own ramp."""
+        self._fed_at, self._wanted_power = self._now, (first, second)
+
+    def _decelerations(self) -> tuple[float, float]:
+        """For each motor, the share of full power that can be taken off in a second."""
+        return inf, inf
+
+    def _slow_down(self, elapsed: float) -> None:
+        if self._wanted_power == self._applied_power:
+            return
+        powers = zip(self._applied_power, self._wanted_power, self._decelerations(), strict=True)
+        first, second = (_ramped(old, new, rate * elapsed) for old, new, rate in powers)
+        self._applied_power = first, second
+        self._apply(self.motors.wheels(self._applied_power))
+
+    def _halt(self) -> None:
+        self._wanted_power = self._applied_power = 0.0, 0.0
+        self._apply(STILL)
 
     def _apply(self, wheels: Wheels) -> None:
         if wheels != self.wheels:

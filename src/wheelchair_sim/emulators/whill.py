@@ -20,13 +20,16 @@ def _number(data: bytes) -> int:
 
 
 class WhillEmulator(Emulator):
-    """It starts switched off, and ignores the first power-on and frames under 5 ms apart. A
-    velocity lasts 200 ms, and locks the joystick out until that is handed back."""
+    """It starts switched off, and ignores the first power-on and frames under 5 ms apart. Once
+    on, it answers no power-on. A velocity
+    lasts 200 ms, and locks the joystick out until that is handed back."""
 
     baud = 38400
     two_stop_bits = True
     joystick = 0
     error = 0
+    battery_percent = 87
+    left_sign = -1  # which way its left motor's speed counts, of which the maker says nothing
     dropped_frames = 0
 
     def reboot(self) -> None:
@@ -64,7 +67,7 @@ class WhillEmulator(Emulator):
             self._stream_s = _number(data[1:3]) / 1000
         elif command == 0x01:
             self._stream_s = None
-        elif command == 0x02:
+        elif command == 0x02 and not (self.powered and data == b"\x01"):
             self.powered, self._roused = self._roused and data == b"\x01", True
             if self.powered:
                 self._reply(b"\x52")
@@ -76,9 +79,10 @@ class WhillEmulator(Emulator):
 
     def _state(self) -> bytes:
         data = bytearray(29)
-        data[12], data[14], data[25], data[27] = self.joystick % 256, 87, self.powered, self.error
+        data[12], data[14] = self.joystick % 256, self.battery_percent
+        data[25], data[27] = self.powered, self.error
         data[21:23] = round(self.wheels.right / _UNIT).to_bytes(2, signed=True)
-        data[23:25] = round(-self.wheels.left / _UNIT).to_bytes(2, signed=True)
+        data[23:25] = round(self.left_sign * self.wheels.left / _UNIT).to_bytes(2, signed=True)
         return b"\x01" + data
 
     def _reply(self, payload: bytes) -> None:

@@ -1,0 +1,23 @@
+# For a robot whose base already listens to twist_mux. docs/sources.md explains it.
+# Give this file to twist_mux, and remap the drive's cmd_vel to cmd_vel_voice.
+twist_mux:
+  ros__parameters:
+    use_stamped: false  # true goes with the drive's cmd_vel: twist_stamped
+    topics:
+      voice:  # above the lock, so that the drive's braking and its zeros get through
+        topic: cmd_vel_voice
+        timeout: 0.2
+        priority: 200
+      joystick:
+        topic: cmd_vel_joy
+        timeout: 0.3
+        priority: 100
+      navigation:
+        topic: cmd_vel_nav
+        timeout: 0.3
+        priority: 10
+    locks:
+      voice_stop:  # it also locks when the drive has been silent for this long
+        topic: motion_lock
+        timeout: 0.3
+        priority: 150

@@ -1,0 +1,67 @@
+"""The help with steering: which line the chair is following, if any."""
+
+from math import radians
+
+from wheel_controller.lanes import Lane, find_lane
+from wheel_controller.motion import Velocity
+from wheel_controller.obstacles import Surroundings
+from wheel_controller.plan import Plan
+from wheel_controller.settings import DriveSettings
+from wheel_controller.state import Assist, Way
+
+_RIDERS_METRES = 2.0  # after a turn, for which the walls do not steer
+_OFF_COURSE = radians(40)
+
+
+class Steering:
+    """The rider's word wins: a turn sets a new heading, and the walls have no say for a while."""
+
+    def __init__(self) -> None:
+        self.lane: Lane | None = None
+        self._riders_metres = 0.0
+        self._looked_at: Surroundings | None = None
+
+    @property
+    def off_course(self) -> bool:
+        return self.lane is not None and abs(self.lane.direction) > _OFF_COURSE
+
+    def take_word(self, before: Plan, after: Plan) -> None:
+        if before.move != after.move:
+            self.lane = None
+        if after.turn and after.travel:
+            self._riders_metres = _RIDERS_METRES
+        elif not before.travel:
+            self._riders_metres = 0.0
+
+    def finish_turn(self, radians_left: float) -> None:
+        if self.lane:
+            self.lane = self.lane.after(0.0, -radians_left)
+
+    def advance(
+        self,
+        plan: Plan,
+        settings: DriveSettings,
+        surroundings: Surroundings,
+        commanded: Velocity,
+        measured: Velocity | None,
+        seconds: float,
+    ) -> None:
+        if not plan.travel or plan.contact:
+            self.lane = None
+            return
+        moved = measured or commanded
+        if not self.lane and measured and settings.hold_heading:
+            self.lane = Lane(Assist.HEADING)
+        if self.lane and plan.turn:
+            slip = (moved.angular - commanded.angular) * seconds
+            self.lane = Lane(Assist.HEADING, 0.0, self.lane.direction - slip)
+        elif self.lane:
+            self.lane = self.lane.after(abs(moved.linear) * seconds, moved.angular * seconds)
+        if plan.turn:
+            return
+        self._riders_metres -= abs(moved.linear) * seconds
+        guided = settings.assist and plan.travel is Way.FORWARD and self._riders_metres <= 0
+        if guided and surroundings.scanned and surroundings is not self._looked_at:
+            self._looked_at = surroundings
+            held = self.lane and self.lane._replace(kind=Assist.HEADING)
+            self.lane = find_lane(surroundings.points, surroundings.outline) or held
