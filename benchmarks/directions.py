@@ -27,7 +27,9 @@ def main():
         spectra = np.concatenate([analysis.push(b)[BAND] for b in read_blocks(path, 4)], axis=2)
         # One estimate for every 128 ms, as in the paper; their sum shows sources that take turns.
         pieces = np.array_split(spectra, spectra.shape[2] // 8, axis=2)
-        total = sum(finder.glimpse(Subspaces(correlation(piece), 0.9)) ** 4 for piece in pieces)
+        total = sum(
+            finder.short_time_spectrum(Subspaces(correlation(piece), 0.9)) ** 4 for piece in pieces
+        )
         found = np.degrees(finder.angles[finder.peaks(total, len(truth)), 0])
         found = np.resize(found, len(truth))
         errors = (np.abs((order - truth + 180) % 360 - 180) for order in permutations(found))

@@ -55,7 +55,7 @@ def our_music(array):
 
     def azimuth(spectra):
         subspaces = Subspaces(correlation(spectra[BAND]), 0.5, sources=1)
-        return finder.angles[finder.glimpse(subspaces).argmax(), 0]
+        return finder.angles[finder.short_time_spectrum(subspaces).argmax(), 0]
 
     return azimuth
 

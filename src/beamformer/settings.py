@@ -21,7 +21,7 @@ class BeamformerSettings(MethodSettings, ArraySettings):
     )
     virtual_noise: float = setting(
         10.0,
-        "The paper's sigma (equation 10), for its methods only. Less gives deeper nulls and more "
-        "hiss.",
+        "The paper's sigma (equation 10), for its methods only. Less gives deeper nulls, but lets "
+        "in more of the noise from all around.",
         limits=(0.001, 100.0),
     )

@@ -3,10 +3,13 @@
 from dataclasses import replace
 from math import tanh
 
+import numpy as np
+
 from command_recognizer.settings import RecognizerSettings
 from command_recognizer.utterances import Segmenter, Utterance, compensated_log_mel
 from command_recognizer.viterbi import ViterbiDecoder
 from command_recognizer.vocabulary import load_vocabulary
+from command_recognizer.vocal_tract import mel_warp
 from wheelchair_core.blocks import BLOCK_S, Cepstra, Decision, Rejection, Talker
 from wheelchair_core.cepstrum import frame_power, speech_level
 from wheelchair_core.commands import STOP
@@ -14,6 +17,8 @@ from wheelchair_core.hmm import hmm_features, load_hmm
 
 _LONGEST_S = 1.5
 _HANGOVER = 8  # blocks
+_MASKING = -9.0  # A floor 39 dB below the speech hides what the room and the hiss leave there.
+_WARPS = [mel_warp(factor) for factor in (0.85, 0.92, 1.0, 1.08)]
 _COMMANDS = ("forward", "backward", "left", "right", STOP)  # the paper has no others
 
 
@@ -39,8 +44,9 @@ class PaperRecognizer:
         if duration_s > _LONGEST_S:
             return Decision(rejection=Rejection.NOT_COMMAND, duration_s=duration_s)
         log_mel = compensated_log_mel(utterance.blocks)
-        features = hmm_features(log_mel - speech_level(frame_power(log_mel)))
-        margins = self._decoder.margins(features) / len(features) - self._filler_margin
+        log_mel = np.logaddexp(log_mel - speech_level(frame_power(log_mel)), _MASKING)
+        fits = [self._decoder.margins(hmm_features(log_mel @ warp)) for warp in _WARPS]
+        margins = np.max(fits, axis=0) / len(log_mel) - self._filler_margin
         word, confidence = self._words[margins.argmax()], (1 + tanh(margins.max() / 2)) / 2
         if margins.max() < 0:
             return Decision("", Rejection.NOT_COMMAND, word.text, confidence, duration_s, True)

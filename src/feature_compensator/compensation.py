@@ -16,8 +16,6 @@ from wheelchair_core.hmm import (
     viterbi_step,
 )
 
-_NOISE_FRAMES = 10  # equation 15's N, spread over the noise that is given
-
 
 class Compensation:
     """Works on log-mel frames (frame, band), which are C^-1 times the paper's cepstra.
@@ -42,10 +40,10 @@ class Compensation:
     def adapt(self, noise: Real, level: float) -> None:
         """Steps 2 and 3, from noise-only frames, for speech of this `speech_level`."""
         self.level = level
-        chosen = np.exp(np.minimum(noise[:: -(-len(noise) // _NOISE_FRAMES)] - level, 30))
+        powers = np.exp(np.minimum(noise - level, 30))
         distortions = np.zeros_like(self._inverse_spectra)
-        for frame in chosen:  # equations 13 and 15
-            distortions += np.log(1 + frame * self._inverse_spectra) / len(chosen)
+        for frame in powers:  # equations 13 and 15
+            distortions += np.log(1 + frame * self._inverse_spectra) / len(powers)
         self._distortions = distortions.swapaxes(0, 1).reshape(-1, BANDS)
         shift = to_cepstra(distortions.reshape(-1, BANDS))[:, :STATIC]
         means = self._clean.means + shift.reshape(self._clean.means.shape)

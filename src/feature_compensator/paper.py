@@ -46,10 +46,13 @@ class PaperCompensator:
         return Cepstra(enhanced.voice, noisy, to_cepstra(self._compensation.apply(log_mel)))
 
     def _hear_speech(self, log_mel: Real, compensation: Compensation) -> None:
+        begins = self._quiet_blocks >= _GUARD
         self._quiet_blocks = 0
         self._undecided.clear()
         self._speech.append(frame_power(log_mel))
         level = speech_level(np.concatenate(self._speech))
+        if begins:
+            compensation.restart()  # Equation 18 counts frames from here.
         if self._noise and abs(level - compensation.level) > _LEVEL_TOLERANCE:
             compensation.adapt(np.concatenate(self._noise), level)
 
@@ -64,5 +67,4 @@ class PaperCompensator:
             noise = np.concatenate(self._noise)
             assumed = speech_level(frame_power(noise)) + _ASSUMED_SNR
             compensation.adapt(noise, compensation.level if self._speech else assumed)
-            compensation.restart()
         self._noise_blocks += 1

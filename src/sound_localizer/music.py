@@ -1,4 +1,4 @@
-"""MUSIC, equations 4 to 9."""
+"""MUSIC (Schmidt, 1986), as in the paper's equations 4 to 9."""
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from wheelchair_core.geometry import MicArray, Paths, unit_vectors
 
 _DIRECTIONS = 1000
 _NEIGHBOURS = 8
-_CLARITY = 4  # the power of a bin's signal share that is its weight in a glimpse
-_ROUNDING = 0.002  # what rounded delays leave of a perfect fit
+_SHARPNESS = 4  # In a short-time pseudospectrum, a bin weighs its signal share to this power.
+_ROUNDING = 0.002  # Rounded delays leave this much of even a perfect fit.
 
 
 class Subspaces:
@@ -41,16 +41,18 @@ class Spectrum:
     def __init__(self, paths: Paths, hertz: Real) -> None:
         self._in_signal, self._channels = SteeredPower(paths, hertz), paths.gains.shape[1]
 
-    def __call__(self, subspaces: Subspaces, weights: Real | float = 1.0, doubt: float = 0) -> Real:
+    def __call__(
+        self, subspaces: Subspaces, weights: Real | float = 1.0, regulariser: float = 0
+    ) -> Real:
         """Q or U, divided by what a random steering vector would score.
 
         The division keeps one threshold valid for any band, source count and array size. The
-        paper's sum has no `weights` for the bins. `doubt` is the weight of an imagined bin that
-        fits nothing, which keeps the value near 1 when the real bins have little weight.
+        paper's sum has no `weights` for the bins. `regulariser` is the weight of an imagined bin
+        that fits nothing, which keeps the value near 1 when the real bins have little weight.
         """
         weights = np.broadcast_to(weights, subspaces.sources.shape)
         in_signal = self._in_signal(subspaces.signal, weights)
-        total = weights.sum() + doubt
+        total = weights.sum() + regulariser
         by_chance = total - weights @ subspaces.sources / self._channels
         return by_chance / np.maximum(total - in_signal, _ROUNDING * total + 1e-6)
 
@@ -70,9 +72,9 @@ class DirectionFinder:
         self._neighbours = np.argpartition(-closeness, _NEIGHBOURS)[:, : _NEIGHBOURS + 1]
         self.spectrum = Spectrum(array.plane_paths(self.vectors), hertz)
 
-    def glimpse(self, subspaces: Subspaces) -> Real:
-        """The spectrum from only a few frames, in which many bins hold no direction to speak of."""
-        return self.spectrum(subspaces, subspaces.share**_CLARITY)
+    def short_time_spectrum(self, subspaces: Subspaces) -> Real:
+        """The pseudospectrum of only a few frames, in which many bins show no direction."""
+        return self.spectrum(subspaces, subspaces.share**_SHARPNESS)
 
     def peaks(self, spectrum: Real, count: int, floor: float = 1.0) -> Index:
         """Up to `count` places in the grid, strongest first, where `spectrum` exceeds `floor`."""

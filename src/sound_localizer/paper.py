@@ -10,15 +10,15 @@ from wheelchair_core.blocks import Complex, Localization, Real, Talker, Voice
 from wheelchair_core.geometry import box_grid
 from wheelchair_core.stft import HERTZ, Analysis, band, correlation
 
-BAND = band(250, 3900, step=2)  # neighbouring bins tell much the same
+BAND = band(250, 3900, step=2)  # Neighbouring bins tell much the same.
 
-_BLOCKS = 4  # in the correlation matrix, and between renewals of the noise directions: 128 ms
-_SPACING_M = (0.05, 0.02, 0.05)  # finest across the chair, where the array is widest
-_RISE = 2.5  # times its usual power, from which a bin counts towards Q
-_ADAPTATION = 0.02  # of that usual power, per block
-_DOUBT = 3.0  # bins
-_NOISES = 3
-_WEAKEST_NOISE = 1.15
+_BLOCKS = 4  # So many make the correlation matrix, and pass between renewals of the noises: 128 ms.
+_SPACING_M = (0.05, 0.02, 0.05)  # The grid is finest across the chair, where the array is widest.
+_RISE = 2.5  # A bin counts towards Q from so many times its usual power.
+_ADAPTATION = 0.02  # That usual power adapts by this share in each block.
+_REGULARISER = 3.0  # bins
+_MOST_NOISES = 3
+_WEAKEST_NOISE = 1.15  # times the U of a random direction
 
 
 class PaperLocalizer:
@@ -41,19 +41,19 @@ class PaperLocalizer:
         self._blocks += 1
         matrices = correlation(np.concatenate(self._recent, axis=2))
         subspaces = Subspaces(matrices, self._settings.eigenvalue_exponent)
-        q = self._inside(subspaces, self._weights(subspaces), _DOUBT)  # equation 8
+        q = self._inside(subspaces, self._weights(subspaces), _REGULARISER)  # equation 8
         excess = float(q.max()) / self._settings.user_threshold - 1
         user = excess > 0
         if user:
             self._position = self._points[q.argmax()]
-        if self._blocks % _BLOCKS == 0:
+        if self._blocks % _BLOCKS == 0 and not user:  # The user would be a peak of U too.
             self._directions = self._find_noises(subspaces)
         voice = Voice(Talker.RIDER if user else Talker.NOBODY, excess, float(q.max()))
         return Localization(voice, self._position, self._directions, ())
 
     def _weights(self, subspaces: Subspaces) -> Real:
-        """A departure from equation 8, which weighs all bins alike. In loud noise a word rules
-        only a few of them, and would be lost in the sum."""
+        """A departure from equation 8, which weighs all bins alike. In loud noise a word is
+        present in only a few of them, and would be lost in the sum."""
         rise = np.log(subspaces.largest) - self._usual
         if self._blocks <= _BLOCKS:
             self._usual += rise
@@ -62,6 +62,6 @@ class PaperLocalizer:
         return (1 - _RISE * np.exp(-rise)).clip(0)
 
     def _find_noises(self, subspaces: Subspaces) -> Real:
-        count = min(round(subspaces.sources.mean()), _NOISES)
-        peaks = self._outside.peaks(self._outside.glimpse(subspaces), count, _WEAKEST_NOISE)
-        return self._outside.angles[peaks]
+        count = min(round(subspaces.sources.mean()), _MOST_NOISES)
+        spectrum = self._outside.short_time_spectrum(subspaces)
+        return self._outside.angles[self._outside.peaks(spectrum, count, _WEAKEST_NOISE)]

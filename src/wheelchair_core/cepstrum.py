@@ -13,13 +13,14 @@ FRAME = 400
 STEP = 160
 FRAME_RATE = RATE // STEP
 BANDS = 80
+# The corners of Slaney's triangles: 15 mel up to 1 kHz, then 27 for every factor of 6.4.
+_MELS = np.linspace(0, 15 + 27 * np.log(RATE / 2000) / np.log(6.4), BANDS + 2)
+EDGES_HZ = np.where(_MELS < 15, _MELS * 1000 / 15, 1000 * 6.4 ** ((_MELS - 15) / 27))
 
 
 def _filters() -> Real:
-    """Slaney's triangles of equal area: 15 mel up to 1 kHz, then 27 for every factor of 6.4."""
-    mels = np.linspace(0, 15 + 27 * np.log(RATE / 2000) / np.log(6.4), BANDS + 2)
-    edges = np.where(mels < 15, mels * 1000 / 15, 1000 * 6.4 ** ((mels - 15) / 27))
-    hertz = np.fft.rfftfreq(FRAME, 1 / RATE)
+    """Triangles of equal area."""
+    hertz, edges = np.fft.rfftfreq(FRAME, 1 / RATE), EDGES_HZ
     triangles = [np.interp(hertz, corners, [0, 1, 0]) for corners in sliding_window_view(edges, 3)]
     return (np.transpose(triangles) * 2 / (edges[2:] - edges[:-2])).astype(np.float32)
 

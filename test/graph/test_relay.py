@@ -9,6 +9,8 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from wheelchair_core.blocks import BLOCK, BLOCK_S
 from wheelchair_core.pcm import PcmLayout
 from wheelchair_core.ros.messages import header, pack_audio
+from wheelchair_sim.testing.processes import wait_for
+from wheelchair_sim.testing.rig import Rig
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
