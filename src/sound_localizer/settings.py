@@ -30,12 +30,12 @@ class LocalizerSettings(MethodSettings, ArraySettings):
         limits=(-0.05, 0.05),
     )
     eigenvalue_exponent: float = setting(
-        0.9,
+        0.7,
         "The paper's C_egn (equation 6). Higher counts fewer sources.",
         limits=(0.05, 0.99),
     )
     user_threshold: float = setting(
-        1.6,
+        1.9,
         "The paper's T_usr (equation 8), for its methods only, as a multiple of the Q of a random "
         "place. Lower hears a softer rider, and more bystanders.",
         limits=(1.0, 20.0),

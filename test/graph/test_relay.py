@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from audio_common_msgs.msg import AudioDataStamped, AudioInfo
-from benchmarks.rig import Rig, wait_for
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 
 from wheelchair_core.blocks import BLOCK, BLOCK_S
