@@ -20,13 +20,23 @@ foreach(init IN LISTS packages)
   ament_python_install_package(${package} PACKAGE_DIR ${folder})
 endforeach()
 
-# The six nodes, the optional ones, and the five hearing nodes as one process.
+# The scripts run on the Python of this build, which may be a virtual environment's.
+configure_file(scripts/node scripts/node @ONLY)
+configure_file(scripts/wheelchair-voice scripts/wheelchair-voice @ONLY)
+set(scripts ${CMAKE_CURRENT_BINARY_DIR}/scripts)
+
+# The six nodes, the optional ones, the five hearing nodes as one process, and two helpers.
 foreach(name mic_array_driver sound_localizer beamformer feature_compensator command_recognizer
-             wheel_controller display markers recorder hearing)
-  install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${name})
+             wheel_controller display markers recorder hearing remote describe)
+  install(PROGRAMS ${scripts}/node DESTINATION lib/${PROJECT_NAME} RENAME ${name})
 endforeach()
 
-install(PROGRAMS scripts/wheelchair-voice DESTINATION bin)
+# This keeps the nodes on this computer.
+add_library(${PROJECT_NAME}_loopback SHARED src/wheelchair_bringup/loopback.c)
+target_link_libraries(${PROJECT_NAME}_loopback PRIVATE ${CMAKE_DL_LIBS})
+install(TARGETS ${PROJECT_NAME}_loopback LIBRARY DESTINATION lib)
+
+install(PROGRAMS ${scripts}/wheelchair-voice DESTINATION bin)
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
 
 ament_export_dependencies(rosidl_default_runtime)

@@ -29,16 +29,10 @@
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
-  <!-- docs/ros.md lists what must come from pip besides. -->
-  <exec_depend>python3-matplotlib</exec_depend>
-  <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-onnxruntime-pip</exec_depend>
-  <exec_depend>python3-ruamel.yaml</exec_depend>
-  <exec_depend>python3-scipy</exec_depend>
-  <exec_depend>python3-serial</exec_depend>
-  <exec_depend>python3-sounddevice-pip</exec_depend>
-  <exec_depend>python3-soundfile</exec_depend>
-  <exec_depend>python3-tqdm</exec_depend>
+  <!-- The Python libraries go into a virtual environment, from requirements.txt: Ubuntu's are too
+       old, and newer ones beside them would break other ROS packages. See docs/install.md. -->
+  <exec_depend>portaudio19-dev</exec_depend>
+  <exec_depend>python3-venv</exec_depend>
 
   <member_of_group>rosidl_interface_packages</member_of_group>
 

@@ -43,7 +43,7 @@ class RosBuildHook(BuildHookInterface):
 
         nodes = installed / "lib" / "wheelchair_voice"
         for node in nodes.iterdir():
-            node.write_text(NODE_HEADER + node.read_text())
+            node.write_text(NODE_HEADER + node.read_text().partition("\n")[2])
         for path in (nodes, installed / "share", *installed.glob("lib/*.so")):
             build_data["shared_data"][str(path)] = str(path.relative_to(installed))
         messages = [path.parent for path in installed.glob("lib/python*/*-packages/*/msg")]

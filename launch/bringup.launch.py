@@ -10,10 +10,11 @@ from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
-from wheelchair_bringup.arguments import CHOICES, HELP
+from wheelchair_bringup.arguments import CHOICES, HELP, OVERRIDES, Options
 from wheelchair_bringup.claims import claim
-from wheelchair_bringup.description import OVERRIDES, RESPAWN_DELAY_S, Options, describe
-from wheelchair_bringup.network import with_network
+from wheelchair_bringup.installation import find_nodes, node_environment
+from wheelchair_bringup.network import check_middleware
+from wheelchair_bringup.node_description import RESPAWN_DELAY_S, ask_for
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import PACKAGE
 
@@ -58,9 +59,10 @@ def start_nodes(context):
         given["display_port"] = int(given["display_port"])
     chosen = {each.name: given[each.name] for each in fields(Options)}
     options = Options(**{name: value for name, value in chosen.items() if value is not None})
-    config = given["config"] and Path(given["config"]).expanduser()
-    environment = with_network(os.environ, given["network"])
-    processes = describe(config, {name: given[name] for name in OVERRIDES}, options)
+    config = given["config"] and str(Path(given["config"]).expanduser())
+    check_middleware(find_nodes(os.environ)[1], given["network"])
+    folder, environment = node_environment(os.environ, given["network"])
+    processes = ask_for(folder, config, {name: given[name] for name in OVERRIDES}, options)
     atexit.register(claim(processes, environment).close)
     actions = [
         Node(

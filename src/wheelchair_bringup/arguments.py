@@ -1,6 +1,14 @@
 """The arguments that `run` and the launch file share."""
 
+from dataclasses import dataclass
+
 from wheelchair_display.settings import DEFAULT_PORT
+
+# The settings that can be given as arguments too.
+OVERRIDES = (
+    *("input", "array", "method", "language", "voice"),
+    *("port", "protocol", "cmd_vel", "scan", "bench_test", "awake"),
+)
 
 # The first of each is the default.
 CHOICES = {
@@ -15,6 +23,7 @@ HELP = {
     "port": "the motor controller's serial port",
     "protocol": "the motor controller's make",
     "cmd_vel": "publish cmd_vel, as this type",
+    "scan": "the topic of a laser scanner that is to guard the chair",
     "bench_test": "let what is only for tests, such as a recording, drive a real chair",
     "awake": "obey without the wake word",
     "layout": "a process for each node, or the hearing nodes joined in one, which is lighter",
@@ -27,3 +36,17 @@ HELP = {
     "network": "host keeps ROS on this computer; open lets anyone on the network listen and drive",
     "part": "which of the nodes to start on this computer",
 }
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments that shape the graph, and are no node's setting."""
+
+    part: str = "all"
+    layout: str = "separate"
+    use_sim_time: bool = False
+    markers: bool = False
+    record: str = ""
+    display: bool = False
+    display_port: int = DEFAULT_PORT
+    tones: bool = True

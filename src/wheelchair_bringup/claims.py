@@ -7,8 +7,8 @@ from contextlib import ExitStack, suppress
 from hashlib import sha256
 from pathlib import Path
 
-from wheelchair_bringup.description import NodeDescription
 from wheelchair_bringup.network import domain_of
+from wheelchair_bringup.node_description import NodeDescription
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import PACKAGE
 

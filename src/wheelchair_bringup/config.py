@@ -1,5 +1,6 @@
 """Every node's settings, from a ROS 2 parameter file and the command line."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,9 @@ KINDS: dict[str, type[Settings]] = {
     "wheel_controller": DriveSettings,
 }
 _EVERY_NODE = "**"
+_LONGEST_TEXT = 4000
+# YAML, in which ROS passes parameters, forbids these or takes them for the end of a line.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _NAMES = list(dict.fromkeys(name for kind in KINDS.values() for name in kind.declared()))
 
 
@@ -34,6 +38,8 @@ def load_settings(config: Path | None, overrides: Mapping[str, Value | None]) ->
     """
     given = {name: value for name, value in overrides.items() if value is not None}
     reject_unknown(given, _NAMES, "setting")
+    for name, value in given.items():
+        check_text(name, value)
     sections = _read_sections(config) if config else {}
     settings = {}
     for node, kind in KINDS.items():
@@ -67,9 +73,10 @@ def _read_sections(config: Path) -> dict[str, dict[str, Any]]:
 def _parameters(node: str, section: object) -> dict[str, Any]:
     if not isinstance(section, dict) or list(section) != ["ros__parameters"]:
         raise UserError(f"{node} must hold 'ros__parameters:' and nothing else")
-    values = section["ros__parameters"] or {}
+    values = {} if section["ros__parameters"] is None else section["ros__parameters"]
     if not isinstance(values, dict):
         raise UserError(f"{node}: ros__parameters must hold lines of the form 'name: value'")
+    values = dict(values)  # An alias may share it with another section.
     # `ros2 param dump` lists rclpy's own parameters too.
     values.pop("start_type_description_service", None)
     if values.pop("use_sim_time", False):
@@ -77,4 +84,20 @@ def _parameters(node: str, section: object) -> dict[str, Any]:
     kinds = KINDS.values() if node == _EVERY_NODE else [KINDS[node]]
     declared = {name: each for kind in kinds for name, each in kind.declared().items()}
     reject_unknown(values, declared, "setting")
+    for name, value in values.items():
+        check_text(name, value)
     return {name: declared[name].checked(name, value) for name, value in values.items()}
+
+
+def check_text(name: str, value: object) -> None:
+    """Refuse text that could be no path, and could not be passed to a node as an argument."""
+    if not isinstance(value, str):
+        return
+    if len(value.encode(errors="replace")) > _LONGEST_TEXT:
+        raise UserError(f"{name} is longer than {_LONGEST_TEXT} bytes")
+    if found := _UNPRINTABLE.search(value):
+        raise UserError(f"{name} holds the invisible character {found[0]!a}: remove it")
+    try:
+        Path(value).expanduser()
+    except RuntimeError:
+        raise UserError(f"{name} is {value!r}, but that user has no home folder") from None

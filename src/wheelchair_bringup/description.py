@@ -1,13 +1,17 @@
 """The graph, described once for both the launch file and `run`."""
 
 import json
+import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
-from wheelchair_bringup.config import load_settings
-from wheelchair_bringup.preflight import check_input, check_output, check_recorder
+from wheelchair_bringup.arguments import Options
+from wheelchair_bringup.config import check_text, load_settings
+from wheelchair_bringup.node_description import NodeDescription
+from wheelchair_bringup.preflight import check_input, check_output, check_recorder, check_words
 from wheelchair_bringup.recorder.settings import RecorderSettings
+from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import (
     CONTROLLER,
     DRIVER,
@@ -16,52 +20,13 @@ from wheelchair_core.ros.names import (
     MARKERS,
     NODES,
     RECORDER,
-    REFUSED,
 )
 from wheelchair_core.settings import ArraySettings, Settings, Value
 from wheelchair_display.loudspeaker import has_loudspeaker
-from wheelchair_display.settings import DEFAULT_PORT, DISPLAY, DisplaySettings
+from wheelchair_display.settings import DISPLAY, DisplaySettings
 
-RESPAWN_DELAY_S = 0.5
-# The settings that can be given as arguments too.
-OVERRIDES = (
-    *("input", "array", "method", "language", "voice"),
-    *("port", "protocol", "cmd_vel", "bench_test", "awake"),
-)
-
+_UNDECODED = re.compile("[\ud800-\udfff]")  # Python keeps a name's stray bytes as surrogates.
 _PARTS = {"all": NODES, "hearing": HEARING_NODES, "drive": (CONTROLLER,)}
-
-
-@dataclass(frozen=True)
-class Options:
-    """The arguments that shape the graph, and are no node's setting."""
-
-    part: str = "all"
-    layout: str = "separate"
-    use_sim_time: bool = False
-    markers: bool = False
-    record: str = ""
-    display: bool = False
-    display_port: int = DEFAULT_PORT
-    tones: bool = True
-
-
-@dataclass(frozen=True)
-class NodeDescription:
-    """A process: the executable `name`, which runs these `nodes` and may drive a serial `port`.
-    One that exits is started again, unless that `ends_graph`."""
-
-    name: str
-    nodes: tuple[str, ...]
-    port: str
-    ros_arguments: list[str]
-    plays_recording: bool
-    hears_recording: bool
-
-    def ends_graph(self, status: int) -> bool:
-        # Starting a recording again would give its commands again. And a recording would
-        # wait for ever on a node that keeps failing.
-        return self.plays_recording or status == REFUSED or (self.hears_recording and status > 0)
 
 
 def describe(
@@ -77,12 +42,15 @@ def describe(
         check_input(driver)
     if CONTROLLER in nodes:
         check_output(settings, options.use_sim_time)
+    if options.part == "all":
+        check_words(settings)
     tones = options.tones and CONTROLLER in nodes and has_loudspeaker()
     if options.display or tones:
         nodes[DISPLAY] = DisplaySettings(driver.array, options.display, options.display_port, tones)
     if options.markers:
         nodes[MARKERS] = ArraySettings(driver.array)
     if options.record:
+        check_text("record", options.record)
         nodes[RECORDER] = recorder = RecorderSettings(options.record)
         check_recorder(recorder)
 
@@ -93,7 +61,7 @@ def describe(
     return [
         NodeDescription(
             executable,
-            tuple(members),
+            list(members),
             settings[CONTROLLER].port if CONTROLLER in members else "",
             _ros_arguments(members, options.use_sim_time),
             plays_recording=DRIVER in members and driver.recording is not None,
@@ -103,9 +71,18 @@ def describe(
     ]
 
 
+def print_description(request: str) -> None:
+    """`describe` with JSON for its arguments and its result, for `node_description.ask_for`."""
+    config, overrides, options = json.loads(request)
+    processes = describe(config and Path(config), overrides, Options(**options))
+    print(json.dumps([asdict(each) for each in processes]))
+
+
 def _ros_arguments(nodes: Mapping[str, Settings], use_sim_time: bool) -> list[str]:
     arguments = []
     for node, settings in nodes.items():
         for name, value in (asdict(settings) | {"use_sim_time": use_sim_time}).items():
+            if isinstance(value, str) and _UNDECODED.search(value):
+                raise UserError(f"{name} is {value!a}, but ROS takes only UTF-8: rename it")
             arguments += ["-p", f"{node}:{name}:={json.dumps(value, ensure_ascii=False)}"]
     return arguments

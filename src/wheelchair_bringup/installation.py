@@ -5,14 +5,21 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from wheelchair_bringup.network import with_network
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import PACKAGE
 
 _OF_ANOTHER_ROS = ("ROS_DISTRO", "PYTHONPATH", "LD_LIBRARY_PATH", "_ROS_WHEELS_BOOTSTRAP_COMPLETE")
 
 
-def find_nodes(environment: Mapping[str, str]) -> tuple[Path, dict[str, str]]:
+def node_environment(environment: Mapping[str, str], network: str) -> tuple[Path, dict[str, str]]:
     """The folder with the nodes' executables, and the environment in which they run."""
+    folder, environment = find_nodes(environment)
+    return folder, with_network(environment, network, folder.parent)
+
+
+def find_nodes(environment: Mapping[str, str]) -> tuple[Path, dict[str, str]]:
+    """The folder with the nodes' executables, and an environment with the ROS that they need."""
     for prefix in filter(None, environment.get("AMENT_PREFIX_PATH", "").split(os.pathsep)):
         if (folder := Path(prefix, "lib", PACKAGE)).is_dir():
             return folder, dict(environment)

@@ -1,5 +1,7 @@
 """Who can reach the graph."""
 
+import ctypes
+import os
 import socket
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,32 +10,71 @@ from pathlib import Path
 from wheelchair_core.errors import UserError
 
 _RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
-_OTHER_ROUTES = (
-    *("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "ROS_LOCALHOST_ONLY", "FASTDDS_ENVIRONMENT_FILE"),
-    *("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE", "ROS2_EASY_MODE"),
-    "SKIP_DEFAULT_XML_FILE",
-)
+_MIDDLEWARE, _FAST_DDS = "RMW_IMPLEMENTATION", ("rmw_fastrtps_cpp", "rmw_fastrtps_dynamic_cpp")
+# With one of these set, the user's programs find each other only through a server.
+_SERVERS = ("ROS_DISCOVERY_SERVER", "ROS2_EASY_MODE", "FASTDDS_ENVIRONMENT_FILE")
+_PROFILES = ("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE")
+_OTHER_ROUTES = (*_SERVERS, *_PROFILES, "ROS_STATIC_PEERS", "ROS_LOCALHOST_ONLY")
+_HOST_PROFILE = Path(__file__).with_name("host.xml")
+_LIBRARY, _SYMBOL = "libwheelchair_voice_loopback.so", "wheelchair_voice_loopback"
 _DOMAINS = range(233)
-_SPARE_DOMAINS = range(215, 233)  # whose ports lie above Linux's ephemeral range
+_SPARE_DOMAINS = range(215, 233)  # Their ports lie above Linux's ephemeral range.
 
 
-def with_network(environment: Mapping[str, str], network: str) -> dict[str, str]:
-    """The nodes' environment for the network "host" or "open".
+def check_middleware(environment: Mapping[str, str], network: str) -> None:
+    """Refuse a choice of the user's that the nodes cannot follow, since their other programs
+    would then be cut off without a word."""
+    chosen = environment.get(_MIDDLEWARE, "")
+    if network == "open":
+        prefixes = environment.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
+        if chosen and not any(Path(each, "lib", f"lib{chosen}.so").exists() for each in prefixes):
+            raise UserError(
+                f"{_MIDDLEWARE} is {chosen}, which this ROS does not have: unset it, or build this "
+                "package with colcon on a ROS that has it (docs/install.md)"
+            )
+        return
+    foreign = [_MIDDLEWARE] if chosen and chosen not in _FAST_DDS else []
+    for name in (*foreign, *filter(environment.get, _SERVERS)):
+        raise UserError(
+            f"{name} is {environment[name]}, with which the nodes cannot be kept to this computer: "
+            "unset it to use plain Fast DDS, or choose the network 'open' to keep it and let "
+            "others in (docs/ros.md)"
+        )
+
+
+def with_network(environment: Mapping[str, str], network: str, libraries: Path) -> dict[str, str]:
+    """The nodes' environment for the network "host" or "open". `libraries` is our lib folder.
 
     ROS's own LOCALHOST range only stops a node from looking for others. It still answers a
-    computer that names it as a static peer. So "host" binds Fast DDS to the loopback interface,
-    whatever middleware the environment asks for.
+    computer that names it as a static peer. loopback.c says what "host" does instead.
     """
     if network == "open":
         return {**environment, _RANGE: "SUBNET", "ROS_LOCALHOST_ONLY": "0"}
-    profile = str(Path(__file__).with_name("loopback.xml"))
-    # Jazzy's Fast DDS knows only the name that Kilted's complains about.
-    maker = "FASTRTPS" if environment.get("ROS_DISTRO") == "jazzy" else "FASTDDS"
-    return {name: value for name, value in environment.items() if name not in _OTHER_ROUTES} | {
-        "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
-        _RANGE: "SYSTEM_DEFAULT",  # any other range adds a transport on every interface
-        f"{maker}_DEFAULT_PROFILES_FILE": profile,
+    confined = with_profile(environment, _HOST_PROFILE)
+    # The loader splits LD_PRELOAD at spaces, so the folder cannot be given there.
+    for name, first in (("LD_PRELOAD", _LIBRARY), ("LD_LIBRARY_PATH", str(libraries))):
+        confined[name] = os.pathsep.join(filter(None, [first, environment.get(name)]))
+    return confined
+
+
+def with_profile(environment: Mapping[str, str], profile: Path) -> dict[str, str]:
+    """An environment in which Fast DDS follows this XML profile and nothing else."""
+    kept = {name: value for name, value in environment.items() if name not in _OTHER_ROUTES}
+    if kept.get(_MIDDLEWARE) not in _FAST_DDS:
+        kept[_MIDDLEWARE] = _FAST_DDS[0]
+    return kept | {
+        _RANGE: "SYSTEM_DEFAULT",  # Any other range adds transports of its own.
+        "SKIP_DEFAULT_XML_FILE": "1",  # That is a file in the working folder.
+        # Jazzy's Fast DDS knows only the name that Kilted's complains about.
+        _PROFILES[environment.get("ROS_DISTRO") == "jazzy"]: str(profile),
     }
+
+
+def check_confined() -> None:
+    """For a process that is about to use ROS. The loader only warns of a missing library."""
+    wanted = str(_HOST_PROFILE) in map(os.environ.get, _PROFILES)
+    if wanted and not hasattr(ctypes.CDLL(None), _SYMBOL):
+        raise UserError(f"{_LIBRARY} was not loaded, so other computers could reach this node")
 
 
 def domain_of(environment: Mapping[str, str]) -> int:

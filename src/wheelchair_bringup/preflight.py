@@ -2,12 +2,18 @@
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+from command_recognizer.profile import read_profile
+from command_recognizer.vocabulary import load_vocabulary
 from mic_array_driver.settings import DriverSettings
 from mic_array_driver.sound_card import find_card
+from wheel_controller.checks import check_commands
 from wheel_controller.link import check_access, is_emulated
+from wheel_controller.state import Way
 from wheelchair_bringup.recorder.settings import RecorderSettings
+from wheelchair_core.commands import STOP
 from wheelchair_core.errors import UserError
 from wheelchair_core.geometry import load_array
 from wheelchair_core.recording import check_recording
@@ -40,6 +46,17 @@ def check_output(settings: Mapping[str, Any], use_sim_time: bool) -> None:
             f"a {drive.protocol} takes power, not speed: run wheelchair-voice fit-wheels first, "
             "and give the config file that it writes"
         )
+
+
+def check_words(settings: Mapping[str, Any]) -> None:
+    """Refuse a vocabulary and a voice profile with which the chair could never move."""
+    recognizer = settings["command_recognizer"]
+    commands = {word.command for word in load_vocabulary(recognizer.language)}
+    if recognizer.follows_paper:
+        commands &= {*Way, STOP}
+    elif recognizer.voice:
+        commands |= {take.command for take in read_profile(Path(recognizer.voice).expanduser())}
+    check_commands(commands, settings[CONTROLLER])
 
 
 def check_recorder(recorder: RecorderSettings) -> None:

@@ -4,8 +4,8 @@ import ctypes
 import gc
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from importlib import import_module
 
 import rclpy
@@ -13,11 +13,12 @@ from audio_common_msgs import msg as audio_messages
 from rclpy.signals import SignalHandlerOptions
 
 from wheelchair_bringup.console import STDERR, STDOUT, never_blocking
+from wheelchair_bringup.network import check_confined
 from wheelchair_bringup.signals import catch_signals
 from wheelchair_bringup.watchdog import Watchdog
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.dispatch import AudioDispatcher, Dispatcher
-from wheelchair_core.ros.names import HEARING, HEARING_NODES, REFUSED
+from wheelchair_core.ros.names import DESCRIBE, HEARING, HEARING_NODES, REFUSED, REMOTE
 
 _START_S = 120  # A small computer that is booting may take this long to load the models.
 _LONGEST_WAIT_S = 0.5
@@ -31,6 +32,12 @@ _OPTIONAL_NODES = {
 
 def main(executable: str) -> int:
     try:
+        if executable == REMOTE:
+            with _ros():
+                return import_module("wheelchair_bringup.remote.node").main(sys.argv[1])
+        if executable == DESCRIBE:
+            import_module("wheelchair_bringup.description").print_description(sys.argv[1])
+            return 0
         if not hasattr(audio_messages, "AudioDataStamped"):
             raise UserError(
                 f"the audio_common_msgs in {audio_messages.__path__[0]} has no AudioDataStamped: "
@@ -43,21 +50,28 @@ def main(executable: str) -> int:
     return 0
 
 
+@contextmanager
+def _ros() -> Iterator[None]:
+    """rclpy's own signal handlers would end ROS before the drive had published its stop. ROS's log
+    files would put what the rider said on the disk, and make the nodes wait for that disk."""
+    arguments = [*sys.argv, "--ros-args", "--disable-external-lib-logs"]
+    check_confined()
+    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        yield
+    finally:
+        rclpy.shutdown()
+
+
 def _run(names: Sequence[str]) -> None:
     """Run these nodes until one finishes or a signal comes.
 
-    rclpy's own signal handlers would end ROS before the drive had published its stop. A node also
-    ends with its parent, so that no chair goes on listening after its launcher was killed.
+    They also end with their parent, so that no chair goes on listening after its launcher was
+    killed.
     """
     parent, signals = os.getppid(), catch_signals()
     watchdog = Watchdog(_START_S)
-    with ExitStack() as stack:
-        stack.enter_context(never_blocking(STDOUT))
-        stack.enter_context(never_blocking(STDERR))
-        # ROS's log files would put what the rider said on the disk, and make nodes wait for it.
-        arguments = [*sys.argv, "--ros-args", "--disable-external-lib-logs"]
-        rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
-        stack.callback(rclpy.shutdown)
+    with never_blocking(STDOUT), never_blocking(STDERR), _ros(), ExitStack() as stack:
         nodes = []
         for name in names:
             package = _OPTIONAL_NODES.get(name, name)

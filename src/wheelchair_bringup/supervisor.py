@@ -7,10 +7,9 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 
 from wheelchair_bringup.console import STDERR, never_blocking, say
-from wheelchair_bringup.description import RESPAWN_DELAY_S, NodeDescription
-from wheelchair_bringup.installation import find_nodes
-from wheelchair_bringup.network import with_network
-from wheelchair_bringup.signals import catch_signals
+from wheelchair_bringup.installation import node_environment
+from wheelchair_bringup.node_description import RESPAWN_DELAY_S, NodeDescription
+from wheelchair_bringup.signals import catch_signals, interrupts_held
 from wheelchair_core.ros.names import REFUSED
 from wheelchair_display.settings import DISPLAY
 
@@ -24,8 +23,7 @@ def supervise(
     idle: Callable[[], None] = lambda: time.sleep(0.05),
 ) -> int:
     """Run the graph until it ends or a signal comes, calling `idle` meanwhile. Gives the status."""
-    folder, environment = find_nodes(environment)
-    environment = with_network(environment, network)
+    folder, environment = node_environment(environment, network)
     environment.setdefault("RCUTILS_CONSOLE_OUTPUT_FORMAT", "{name}: {message}")
     signals = catch_signals()
 
@@ -38,9 +36,9 @@ def supervise(
                 if node.name not in running:
                     if time.monotonic() >= start_at[node.name]:
                         command = [str(folder / node.name), "--ros-args", *node.ros_arguments]
-                        running[node.name] = subprocess.Popen(
-                            command, env=environment, stderr=console
-                        )
+                        with interrupts_held():
+                            process = subprocess.Popen(command, env=environment, stderr=console)
+                        running[node.name] = process
                 elif (status := running[node.name].poll()) is not None and not signals:
                     if status not in (0, REFUSED) or not node.ends_graph(status):
                         say(f"{node.name}: {_fate(status)}")

@@ -1,4 +1,4 @@
-"""The arguments of the commands that start the graph."""
+"""The arguments of the commands that start the graph, or talk to it."""
 
 from __future__ import annotations
 
@@ -7,8 +7,16 @@ from pathlib import Path
 
 from wheel_controller.settings import POWER_PROTOCOLS, DriveSettings
 from wheelchair_bringup.arguments import CHOICES, HELP
-from wheelchair_cli.options import METHODS, Commands, add_hearing
+from wheelchair_cli.options import METHODS, Commands, add_command, add_hearing
 from wheelchair_display.settings import DEFAULT_PORT
+
+_REMOTE = {
+    "status": "say what the running drive is doing, and why",
+    "stop": "stop the chair; the rider can move it again",
+    "lock": "stop the chair and hold it, until unlock",
+    "unlock": "lift the lock; the chair stays still",
+    "reset": "lift the emergency stop; the chair stays still",
+}
 
 
 def add_commands(commands: Commands) -> None:
@@ -28,6 +36,7 @@ def add_commands(commands: Commands) -> None:
     run.add_argument("--port", help=HELP["port"])
     run.add_argument("--protocol", choices=protocols, help=HELP["protocol"])
     run.add_argument("--cmd-vel", choices=drive["cmd_vel"].choices, help=HELP["cmd_vel"])
+    run.add_argument("--scan", metavar="TOPIC", help=HELP["scan"])
     for name in ("bench_test", "awake"):  # None, unless given, to leave the config file its say
         run.add_argument(_flag(name), action="store_const", const=True, help=HELP[name])
     for name in ("use_sim_time", "markers", "display"):
@@ -41,6 +50,25 @@ def add_commands(commands: Commands) -> None:
     run.add_argument("--record", default="", metavar="DIR", help=HELP["record"])
     for name, choices in CHOICES.items():
         run.add_argument(_flag(name), choices=choices, default=choices[0], help=HELP[name])
+
+    for name, text in _REMOTE.items():
+        remote = add_command(commands, name, text)
+        remote.set_defaults(module="wheelchair_bringup.remote.command", request=name)
+        network = CHOICES["network"]
+        remote.add_argument(
+            "--network",
+            choices=network,
+            default=network[0],
+            help="open, for a drive on another computer or another middleware",
+        )
+
+    emulate = add_command(commands, "emulate", "an emulated motor controller, to rehearse with")
+    emulate.set_defaults(module="wheelchair_sim.emulate")
+    emulate.add_argument("--port", type=Path, required=True, help="a new name for its serial port")
+    emulate.add_argument("--protocol", choices=protocols, required=True, help=HELP["protocol"])
+    emulate.add_argument(
+        "--miswired", action="store_true", help="crossed, reversed and stiff motors, for fit-wheels"
+    )
 
     fit = commands.add_parser("fit-wheels", help="measure what power does to the chair's wheels")
     fit.set_defaults(module="wheelchair_fitting.wheels.command")

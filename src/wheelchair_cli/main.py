@@ -2,27 +2,23 @@
 
 import argparse
 import os
+import re
 import sys
 from importlib import import_module
 from io import TextIOWrapper
 from typing import cast
 
-from wheelchair_cli import fitting, graph, replay, simulate
 from wheelchair_core.errors import UserError
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f]+")
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        prog="wheelchair-voice", description="A voice drive for powered wheelchairs."
-    )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for job in (graph, fitting, replay, simulate):
-        job.add_commands(commands)
-    args = parser.parse_args()
     # Our matrices are small, and idle BLAS threads spin. This must precede NumPy's import.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")  # kana, in any locale
     try:
+        args = _parse_arguments()
         return int(import_module(args.module).main(args))
     except UserError as error:
         message = str(error)
@@ -32,5 +28,18 @@ def main() -> int:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except KeyboardInterrupt:
         return 130
-    print(f"wheelchair-voice: {message}", file=sys.stderr)
+    print(f"wheelchair-voice: {_CONTROL_CHARACTERS.sub(' ', message)}", file=sys.stderr)
     return 1
+
+
+def _parse_arguments() -> argparse.Namespace:
+    # These load only now, so that a Ctrl-C meanwhile is silent.
+    from wheelchair_cli import fitting, graph, replay, simulate
+
+    parser = argparse.ArgumentParser(
+        prog="wheelchair-voice", description="A voice drive for powered wheelchairs."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for job in (graph, fitting, replay, simulate):
+        job.add_commands(commands)
+    return parser.parse_args()

@@ -1,6 +1,7 @@
 """Writing ROS 2 bags, without ROS."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer, WriterError
@@ -15,13 +16,31 @@ from wheelchair_core.ros.stamps import BLOCK_NS
 _START_NS = 10**18  # not zero, which in ROS means that there is no time yet
 
 
+class _FirstPart:
+    """Stands in for a bag's folder. rosbags names the file after the folder's `name`, whereas
+    `ros2 bag reindex` takes only files that are numbered, as in NAME_0.db3."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self.name = folder, f"{folder.name}_0"
+
+    def __truediv__(self, name: str) -> Path:
+        return self._folder / name
+
+
+class _Writer(Writer):
+    STORAGE_PLUGINS: Any = {  # noqa: RUF012
+        plugin: lambda folder, mode, kind=kind: kind(_FirstPart(folder), mode)
+        for plugin, kind in Writer.STORAGE_PLUGINS.items()
+    }
+
+
 def new_bag(path: Path, storage: str) -> Writer:
     """A writer, not yet open, for the storage "mcap" or "sqlite3"."""
     if storage == "sqlite3":
         check_sqlite_path(path)
     try:
         # Version 8 is the newest that every release since Jazzy reads.
-        return Writer(path, version=8, storage_plugin=StoragePlugin[storage.upper()])
+        return _Writer(path, version=8, storage_plugin=StoragePlugin[storage.upper()])
     except WriterError as error:
         raise UserError(f"{path}: exists already, and a bag is never overwritten") from error
 

@@ -6,18 +6,17 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wheel_controller.motion import STILL, Wheels
-from wheelchair_bringup.description import Options, describe
+from wheelchair_bringup.arguments import Options
+from wheelchair_bringup.description import describe
 from wheelchair_bringup.installation import find_nodes
 from wheelchair_bringup.network import own_domain
 from wheelchair_bringup.supervisor import supervise
+from wheelchair_core.settings import PAPER_METHODS
 from wheelchair_display.browser import Browser
 from wheelchair_display.settings import address
 from wheelchair_sim.demo_scene import DEMO_SCRIPT, write_scene
 from wheelchair_sim.emulators import EMULATORS
-from wheelchair_sim.emulators.base import Emulator
-
-_STEADY_S = 0.15
+from wheelchair_sim.speedometer import Speedometer
 
 
 def main(args: argparse.Namespace) -> int:
@@ -35,34 +34,22 @@ def main(args: argparse.Namespace) -> int:
         write_scene(scene)
         overrides = {"input": str(scene), "method": args.method, "state_dir": folder}
         overrides |= {"port": str(chair.port), "protocol": args.protocol}
+        overrides["awake"] = args.method in PAPER_METHODS  # The paper has no wake word.
         browser, shown = Browser(), not args.headless
         options = Options(display=shown, display_port=browser.port, tones=shown)
         nodes = describe(None, overrides, options)
         environment = os.environ | {"ROS_DOMAIN_ID": domain}
         environment["RCUTILS_LOGGING_USE_STDOUT"] = "1"
         environment["RCUTILS_LOGGING_BUFFERED_STREAM"] = "0"
-        speedometer = _Speedometer(chair)
+        speedometer = Speedometer(chair)
 
         def idle() -> None:
-            speedometer.watch()
+            chair.serve_once()
+            for line in speedometer.news(time.monotonic()):
+                print(line, flush=True)
             if shown:
                 browser.open_when_served()
 
         if shown:
             print(f"Opening the display at {address(browser.port)}", flush=True)
         return supervise(nodes, environment, idle=idle)
-
-
-class _Speedometer:
-    """Prints the wheel speeds that the emulator was sent, each time that they settle."""
-
-    def __init__(self, chair: Emulator) -> None:
-        self._chair = chair
-        self._shown: Wheels = STILL
-
-    def watch(self) -> None:
-        self._chair.serve_once()
-        since, wheels = self._chair.history[-1]
-        if wheels != self._shown and time.monotonic() > since + _STEADY_S:
-            self._shown = wheels
-            print(f"wheels: left {wheels.left:+.2f} m/s, right {wheels.right:+.2f} m/s", flush=True)

@@ -16,7 +16,8 @@ from std_srvs.srv import SetBool
 
 from graph import test_installation
 from wheelchair_bringup import description
-from wheelchair_bringup.description import Options, describe
+from wheelchair_bringup.arguments import Options
+from wheelchair_bringup.description import describe
 from wheelchair_core.blocks import RATE
 from wheelchair_core.errors import UserError
 from wheelchair_display.settings import address

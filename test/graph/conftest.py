@@ -3,6 +3,8 @@ from contextlib import suppress
 
 import pytest
 
+from wheelchair_sim.testing.sound_card import PACKAGES, Card, can_make_card
+
 
 @pytest.fixture(scope="module", autouse=True)
 def priority():
@@ -13,3 +15,10 @@ def priority():
         os.setpriority(os.PRIO_PROCESS, 0, -10)
     yield
     os.setpriority(os.PRIO_PROCESS, 0, before)
+
+
+@pytest.fixture
+def card(tmp_path_factory):
+    if not can_make_card():
+        pytest.skip(f"the virtual sound card needs the Debian packages {PACKAGES}")
+    return Card(tmp_path_factory.mktemp("card"))

@@ -85,7 +85,7 @@ def test_a_bag_without_usable_audio_is_refused_by_cause(tmp_path, numbers, info,
 @pytest.mark.parametrize("storage", ["mcap", "sqlite3"])
 def test_a_cut_off_bag_is_refused(tmp_path, storage, share):
     write_bag(bag := tmp_path / "bag", ROOM, storage)
-    (file,) = bag.glob("bag.*")
+    (file,) = bag.glob("bag_0.*")
     file.write_bytes(file.read_bytes()[: int(share * file.stat().st_size)])
     with pytest.raises(UserError, match="damaged or cut off"):
         check_recording(bag, 8)
@@ -100,7 +100,7 @@ def test_a_path_that_sqlite_would_misread_is_refused_by_cause(tmp_path):
 @pytest.mark.parametrize("storage", ["mcap", "sqlite3"])
 def test_a_bag_with_damage_anywhere_is_read_or_refused(tmp_path, storage):
     write_bag(bag := tmp_path / "bag", ROOM[:1024], storage)
-    (file,) = bag.glob("bag.*")
+    (file,) = bag.glob("bag_0.*")
     whole, refused = file.read_bytes(), 0
     for start in range(0, len(whole), len(whole) // 60):
         file.write_bytes(whole[:start] + b"\xff" * 40 + whole[start + 40 :])
@@ -118,6 +118,6 @@ def test_a_recorder_that_is_killed_leaves_its_bag_and_goes_on_in_another(tmp_pat
         rig.processes("recorder")[0].kill()
         wait_for(lambda: "ride_2" in rig.text("recorder"), 20, "a second bag")
     assert check_recording(tmp_path / "ride", 8) > 1
-    with sqlite3.connect(tmp_path / "ride" / "ride.db3") as stored:
+    with sqlite3.connect(tmp_path / "ride" / "ride_0.db3") as stored:
         topics = {name for (name,) in stored.execute("SELECT name FROM topics")}
     assert {name for name in topics if "/recorded/" not in name} == {"/audio", "/audio_info"}

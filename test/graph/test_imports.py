@@ -2,15 +2,18 @@
 
 import ast
 import re
+import sys
 from pathlib import Path
 
 import pytest
 
 from wheelchair_core.ros.names import NODES
 
-SOURCE = Path(__file__).parents[2] / "src"
+ROOT = Path(__file__).parents[2]
+SOURCE = ROOT / "src"
 CORE = "wheelchair_core"
-TOOLS = {f"wheelchair_{job}" for job in ("bringup", "cli", "display", "fitting", "replay", "sim")}
+TOOLS = {package.name for package in SOURCE.glob("wheelchair_*")} - {CORE}
+PLUMBING = r"\.node$|\.ros\.|^wheelchair_sim\.testing\."
 OURS = {CORE, *TOOLS, *NODES}
 ROS = ("rcl", "ament_", "launch", "builtin_interfaces", "wheelchair_voice")
 NOT_SHIPPED = {"torch", "training", "benchmarks"}
@@ -52,11 +55,35 @@ def test_only_nodes_and_their_plumbing_need_ros(modules):
     while tainted != before:
         before = tainted
         tainted = {n for n, names in modules.items() if names & before or any(map(is_ros, names))}
-    assert {name for name in tainted if not re.search(r"\.node$|\.testing\.", name)} == {
-        *(f"{CORE}.ros.{name}" for name in ("dispatch", "messages", "stage_node")),
-        *(
-            "wheel_controller.outputs",
-            "wheelchair_bringup.process",
-            "wheelchair_display.markers.shapes",
-        ),
+    assert {name for name in tainted if not re.search(PLUMBING, name)} == {
+        "wheelchair_bringup.process",
+        "wheelchair_display.markers.shapes",
     }
+    assert not {f"{CORE}.ros.names", f"{CORE}.ros.stamps"} & tainted
+
+
+def reach(modules, start):
+    """Every module that importing these can lead to."""
+    found, before = set(start), None
+    while found != before:
+        before = found
+        found = found | {each for name in found for each in modules.get(name, ())}
+    return found
+
+
+def test_nothing_on_a_real_chair_imports_a_simulator(modules):
+    on_a_chair = {"wheelchair_bringup", "wheelchair_display", *NODES}
+    reached = reach(modules, {name for name in modules if top(name) in on_a_chair})
+    assert not {"wheelchair_sim", "wheelchair_practice"} & set(map(top, reached))
+
+
+def test_the_launch_file_needs_no_library_beyond_ros(modules):
+    reached = set(map(top, reach(modules, imports(ROOT / "launch" / "bringup.launch.py"))))
+    assert {name for name in reached if not name.startswith(ROS)} <= OURS | sys.stdlib_module_names
+
+
+def test_each_package_that_imports_a_library_with_telemetry_switches_that_off_first():
+    for package in (*SOURCE.iterdir(), ROOT / "training", ROOT / "benchmarks"):
+        imported = {top(name) for path in package.rglob("*.py") for name in imports(path)}
+        if imported & {"onnxruntime", "huggingface_hub"}:
+            assert "\ntelemetry.switch_off()\n" in (package / "__init__.py").read_text(), package

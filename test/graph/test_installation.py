@@ -4,6 +4,7 @@ import os
 import runpy
 import subprocess
 import sys
+import tomllib
 from configparser import ConfigParser
 from importlib import metadata
 from pathlib import Path
@@ -45,9 +46,10 @@ def launch(monkeypatch):
 
 
 def test_the_launch_file_starts_six_nodes_on_this_host_and_respawns_them(launch):
-    nodes = launch(method="paper")
+    nodes = launch(method="paper", awake="true", scan="front")
     assert tuple(node.executable for node in nodes) == NODES
     assert 'sound_localizer:method:="paper"' in nodes[1].ros_arguments
+    assert 'wheel_controller:scan:="front"' in nodes[-1].ros_arguments
     running = SimpleNamespace(is_shutdown=False)
     for node in nodes:
         assert node.env["ROS_AUTOMATIC_DISCOVERY_RANGE"] != "SUBNET"
@@ -132,6 +134,15 @@ def test_the_systemd_unit_runs_the_chair_and_takes_its_clean_end_for_one(tmp_pat
             run.terminate()
     assert b"held: nothing is being heard" in first_line
     assert run.returncode == unit["Service"].getint("SuccessExitStatus")
+
+
+def test_a_colcon_build_gets_the_same_libraries_as_the_wheel():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    _comment, *listed = (ROOT / "requirements.txt").read_text().splitlines()
+    assert listed == [each for each in project["dependencies"] if not each.startswith("ros-")]
+    assert (
+        "-pip<" not in (ROOT / "package.xml").read_text()
+    )  # rosdep would install it for everyone.
 
 
 def test_uv_sync_would_spare_every_module_that_a_stray_egg_lists():

@@ -10,25 +10,33 @@ from geometry_msgs.msg import Twist, TwistStamped
 from nav_msgs.msg import Odometry
 from rclpy.qos import qos_profile_sensor_data
 from std_msgs.msg import Bool
-from std_srvs.srv import SetBool, Trigger
 from tf2_msgs.msg import TFMessage
 
+from wheel_controller.state import Hold
 from wheelchair_sim.testing.faults import judge, use_sim_time
-from wheelchair_sim.testing.processes import wait_for
-from wheelchair_sim.testing.rig import Rig
+from wheelchair_sim.testing.processes import command, wait_for
+from wheelchair_sim.testing.rig import PATIENT, Rig
 
 CHAIR = "roboteq"
 
 
 @pytest.fixture(scope="module")
 def rig():
-    drive = ["awake: true", "cmd_vel: twist_stamped", "require_enable: true"]
+    drive = [*PATIENT, "cmd_vel: twist_stamped", "require_enable: true"]
     with Rig([CHAIR], drive, start=False) as rig:
         switch = rig.node.create_publisher(Bool, "enable", 1)
         rig.switch_timer = rig.node.create_timer(0.05, lambda: switch.publish(Bool(data=True)))
         rig.start()
         yield rig
         print(rig.log)
+
+
+def remote(rig, request):
+    # The user's shell may choose a middleware that the drive, started at boot, does not use.
+    shell = {"ROS_DOMAIN_ID": rig.domain, "RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp"}
+    done = command(request, env=os.environ | shell)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
 
 
 def assert_deaf(rig):
@@ -67,23 +75,28 @@ def test_the_emergency_stop_latches_until_reset(rig, quality):
     rig.await_still()
     button.publish(Bool(data=False))
     assert_deaf(rig)
-    assert rig.text(CHAIR) == "held: emergency stop"
-    assert rig.call(Trigger, "reset_emergency_stop").success
+    assert rig.states[CHAIR].hold is Hold.EMERGENCY_STOP
+    assert not remote(rig, "reset").startswith("held")
     rig.await_ready()
     assert rig.still()
 
 
-def test_the_lock_outlasts_a_reset_and_the_nodes_death(rig):
-    assert rig.call(SetBool, "lock", data=True).success
-    rig.call(Trigger, "reset_emergency_stop")
+def test_the_lock_outlasts_a_reset_and_the_nodes_death_and_lifting_it_moves_nothing(rig):
+    rig.get_moving()
+    assert remote(rig, "lock").startswith("held: locked")
+    rig.await_still()
+    changes = len(rig.chairs[CHAIR].history)
+    assert remote(rig, "reset").startswith("held: locked")
     (drive,) = rig.processes("wheel_controller")
     drive.kill()
     time.sleep(0.2)
-    rig.status.clear()
+    rig.forget()
     rig.await_drives("held: locked")
+    assert remote(rig, "status").startswith("held: locked")
     assert_deaf(rig)
-    assert rig.call(SetBool, "lock", data=False).success
+    assert "locked" not in remote(rig, "unlock")
     rig.await_ready()
+    assert len(rig.chairs[CHAIR].history) == changes
 
 
 def test_a_silent_enable_switch_stops_the_chair(rig):
@@ -100,7 +113,7 @@ def test_a_silent_enable_switch_stops_the_chair(rig):
 
 def test_the_stop_service_stops_and_does_not_latch(rig):
     rig.get_moving()
-    assert rig.call(Trigger, "stop").message.startswith("stopped: the stop button")
+    assert "the stop button" in remote(rig, "stop")
     rig.await_still()
     rig.await_ready()
     assert rig.still()

@@ -1,9 +1,7 @@
-"""`wheelchair-voice run` and `demo`, as a user starts them."""
+"""`wheelchair-voice run`, as a user starts it."""
 
 import json
 import os
-import re
-import signal
 import sys
 import time
 from pathlib import Path
@@ -20,12 +18,11 @@ from wheelchair_voice.msg import Hearing
 from wheel_controller.motion import STILL
 from wheelchair_core.bag_writer import write_bag
 from wheelchair_core.blocks import BLOCK_S
-from wheelchair_core.commands import COMMANDS
 from wheelchair_core.recording import read_blocks
 from wheelchair_core.ros.messages import AudioDataStamped, header, stamp_of
 from wheelchair_core.ros.names import NODES
 from wheelchair_core.ros.stamps import BLOCK_NS
-from wheelchair_sim.demo_scene import DEMO_SCRIPT, Line, write_scene
+from wheelchair_sim.demo_scene import Line, write_scene
 from wheelchair_sim.testing.processes import command, wait_for
 from wheelchair_sim.testing.rig import PATIENT, Rig
 
@@ -131,22 +128,6 @@ def test_a_recording_drives_the_wheels_until_the_recogniser_is_killed(tmp_path):
     assert [wheels for _, wheels in history].count(STILL) == 3
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_ending_run_while_moving_stops_the_chair_and_leaves_nothing_behind(number):
-    with Rig(["whill"], start=False) as rig:
-        run = rig.start_whole("--layout", "joined")
-        rig.get_moving()
-        nodes = psutil.Process(run.pid).children()
-        assert len(nodes) == 2
-        for process in [run, *nodes] if number == signal.SIGINT else [run]:  # as Ctrl-C does
-            process.send_signal(number)
-        run.wait(20)
-        wait_for(lambda: not any(map(_alive, nodes)), 10, "the nodes have gone")
-        chair = rig.chairs["whill"]
-        assert (chair.wheels, chair.timeouts, chair.joystick_locked) == (STILL, 0, False)
-        assert "Traceback" not in rig.log
-
-
 def test_a_node_starts_no_blas_threads_whatever_the_environment_says():
     with Rig(["whill", "roboteq"], start=False) as rig:
         for protocol, threads in (("whill", "1"), ("roboteq", "")):
@@ -165,32 +146,12 @@ def test_a_node_starts_no_blas_threads_whatever_the_environment_says():
     assert left_alone == told
 
 
-def _alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
-
-
-def test_the_demo_obeys_the_rider_alone_in_a_domain_of_its_own(tmp_path):
-    done = command("demo", "--headless", cwd=tmp_path, env=os.environ | {"ROS_DOMAIN_ID": "7"})
-    assert (done.returncode, done.stderr) == (0, "")
-    spoken = " ".join(line.word for line in DEMO_SCRIPT if line.talker == "rider")
-    words = re.findall("[a-z]+", spoken.replace("wheelchair", "wake"))
-    said = [word for word in words if word in COMMANDS]
-    assert re.findall(r'heard "(\w+)"', done.stdout) == said
-    assert "not the rider" in done.stdout
-    speeds = re.findall("wheels: (.*)", done.stdout)
-    assert speeds[0] == "left +0.30 m/s, right +0.30 m/s"
-    assert speeds[-1] == "left +0.00 m/s, right +0.00 m/s"
-    assert int(re.search(r"ROS_DOMAIN_ID=(\d+)", done.stdout)[1]) >= 215
-
-
 @pytest.fixture(scope="module")
 def inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
     for name, channels in (("good.wav", 8), ("stereo.wav", 2)):
         soundfile.write(folder / name, np.zeros((16_000, channels)), 16_000)
+    os.link(folder / "good.wav", folder / "caf\udce9.wav")
     (folder / "empty.wav").touch()
     (folder / "cut.wav").write_bytes((folder / "good.wav").read_bytes()[:9000])
     (folder / "bad.yaml").write_text("/**: {ros__parameters: {sped: 1}}")
@@ -218,6 +179,10 @@ def inputs(tmp_path_factory):
         ("--input good.wav --record good.wav/ride", "cannot record"),
         ("--input good.wav --record ride#1", "cannot hold #"),
         ("--input .", "no bag"),
+        ("--input good.wav --method paper", "no word for wake"),
+        ("--input good.wav --language missing.yaml", "missing.yaml"),
+        ("--input caf\udce9.wav", "only UTF-8"),
+        ("--input good.wav --record ~nobody-at-all/ride", "no home folder"),
         ("--part drive --config state.yaml", "state_dir"),
     ],
 )

@@ -2,13 +2,10 @@
 
 import os
 import pickle
-import shutil
 import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
-from tempfile import NamedTemporaryFile
 
 import numpy as np
 import pytest
@@ -18,71 +15,6 @@ from spoken import commands, scene
 from wheelchair_sim.demo_scene import Line, render_scene
 from wheelchair_sim.testing.processes import COMMAND, command, wait_for
 from wheelchair_sim.testing.rig import Rig
-
-SURROUND = (
-    "front-left,front-right,rear-left,rear-right,front-center,lfe,side-left,side-right"  # ALSA's
-)
-ASOUNDRC = """
-{more}
-pcm.armrests {{ type pulse; device array.monitor }}
-"""
-
-
-class Card:
-    """`environment` makes it the only sound card, under the name "armrests"."""
-
-    def __init__(self, folder):
-        self.folder = folder
-        self.environment = {
-            "HOME": str(folder),
-            "XDG_RUNTIME_DIR": str(folder),
-            "XDG_CONFIG_HOME": str(folder),
-            "PULSE_SERVER": f"unix:{folder}/socket",
-        }
-
-    @contextmanager
-    def plugged(self, audio, rate=16_000, other_cards=""):
-        """Gives a function that plays `audio` (sample, 8), or another sound, into it once."""
-        (self.folder / ".asoundrc").write_text(ASOUNDRC.format(more=other_cards))
-        (self.folder / "socket").unlink(missing_ok=True)
-        modules = (
-            f"module-native-protocol-unix socket={self.folder}/socket auth-anonymous=1",
-            f"module-null-sink sink_name=array format=float32le rate={rate} channels=8 "
-            f"channel_map={SURROUND} norewinds=1",
-        )
-        with ExitStack() as stack:
-            loads = [f"--load={module}" for module in modules]
-            self._start(
-                stack, "pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *loads
-            )
-            wait_for((self.folder / "socket").exists, 20, "PulseAudio")
-            layout = (
-                "--format=float32le",
-                f"--rate={rate}",
-                "--channels=8",
-                "--no-remap",
-                "--no-remix",
-            )
-
-            def play(sound=audio):
-                path = stack.enter_context(NamedTemporaryFile(dir=self.folder)).name
-                sound.astype("<f4").tofile(path)
-                self._start(stack, "pacat", "--device=array", *layout, path)
-
-            yield play
-
-    def _start(self, stack, *words):
-        environment = os.environ | self.environment
-        process = subprocess.Popen(words, env=environment, stderr=subprocess.DEVNULL)
-        stack.callback(process.wait)
-        stack.callback(process.kill)
-
-
-@pytest.fixture
-def card(tmp_path_factory):
-    if not (shutil.which("pulseaudio") and shutil.which("pacat")):
-        pytest.skip("the virtual sound card needs the packages in .ci/run")
-    return Card(tmp_path_factory.mktemp("card"))
 
 
 def test_a_recording_from_the_card_is_exact_and_follows_the_channel_map(card):

@@ -16,6 +16,8 @@ INPUTS = {
 NODES = (DRIVER, *INPUTS)
 HEARING_NODES = NODES[:-1]
 HEARING = "hearing"  # the executable that runs all of those
+REMOTE = "remote"  # the executable behind `status`, `stop`, `lock`, `unlock` and `reset`
+DESCRIBE = "describe"  # the executable that tells the launch file what to start
 MARKERS, RECORDER = "markers", "recorder"  # These two are optional.
 
 # The frame of live audio, and of all results. Audio in any other frame is taken as recorded.

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wheel_controller.motion import Wheels
+from wheel_controller.state import Activity
 from wheelchair_core.blocks import Real
 from wheelchair_core.ros.names import CONTROLLER, NODES
 from wheelchair_sim.emulators.base import Emulator
@@ -122,13 +123,13 @@ def trial(rig: Rig, name: str, after_s: float = 0.0) -> dict[str, Verdict]:
     with FAULTS[name](rig) as strike:
         rig.get_moving()
         time.sleep(after_s)
-        if not all(rig.text(protocol).startswith("moving") for protocol in rig.chairs):
+        if not rig.all_are(Activity.MOVING):
             raise TimeoutError(f"a chair had stopped before the fault: {rig.status}")
         struck_at = time.monotonic()
         strike()
         rig.await_still()
         time.sleep(0.2)
-        rig.status.clear()
+        rig.forget()
     rig.await_ready()
     return {make: judge(chair.history, struck_at) for make, chair in rig.chairs.items()}
 

@@ -10,9 +10,12 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import psutil
 import rclpy
@@ -20,9 +23,12 @@ from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
+from wheelchair_voice.msg import DriveState
 
+from wheel_controller import state
 from wheel_controller.motion import STILL
-from wheelchair_bringup.network import own_domain, with_network
+from wheel_controller.ros.state_message import LATCHED, TOPIC, unpack_state
+from wheelchair_bringup.network import own_domain, with_profile
 from wheelchair_core.ros.messages import Message
 from wheelchair_core.settings import Value
 from wheelchair_sim.emulators import EMULATORS
@@ -37,7 +43,8 @@ Process = subprocess.Popen[bytes]
 
 
 class Rig(ExitStack):
-    """`status` has each node's latest text and values, and each drive's under its protocol.
+    """`states` has each drive's latest state, under its protocol. `status` has each node's latest
+    text and values from /diagnostics, and a drive's are under its protocol too.
 
     `settings` are lines for the config file. With `start=False`, call `run` yourself.
     """
@@ -56,6 +63,11 @@ class Rig(ExitStack):
         }
         self.cable = threading.Lock()  # held to touch a chair's port
         self.status: dict[str, dict[str, str]] = {}
+        self.states: dict[str, state.DriveState] = {}
+        self._state_topics = {
+            protocol: f"{protocol}/{TOPIC}" if number else TOPIC
+            for number, protocol in enumerate(protocols)
+        }
         self.runs: list[Process] = []
         self._clients: dict[str, Any] = {}
         self.config = self.folder / "config.yaml"
@@ -70,11 +82,17 @@ class Rig(ExitStack):
             self.close()
             raise
 
+    def __exit__(self, *error: Any) -> bool:
+        if error[0]:
+            print(self.log)
+        return bool(super().__exit__(*error))
+
     def start(self) -> None:
+        """The hearing nodes, and a drive for each chair."""
         self.run("--part", "hearing", "--input", "topic:/mic")
-        for protocol, chair in self.chairs.items():
-            module = f"{__package__}.one_drive"
-            self.launch(sys.executable, "-m", module, self.config, protocol, chair.port)
+        for protocol, topic in self._state_topics.items():
+            arguments = self.config, protocol, self.chairs[protocol].port, topic
+            self.launch(sys.executable, "-m", f"{__package__}.one_drive", *arguments)
         self.await_ready()
 
     def start_whole(
@@ -128,6 +146,11 @@ class Rig(ExitStack):
     def text(self, name: str) -> str:
         return self.status.get(name, {}).get("text", "")
 
+    def forget(self) -> None:
+        """Drop the nodes' reports, so that what is awaited next is new."""
+        self.status.clear()
+        self.states.clear()
+
     def await_drives(self, words: str, seconds: float = 40) -> None:
         wait_for(
             lambda: all(words in self.text(protocol) for protocol in self.chairs),
@@ -135,10 +158,22 @@ class Rig(ExitStack):
             f"every drive says {words!r}",
         )
 
+    def all_are(self, activity: state.Activity) -> bool:
+        states = dict(self.states)
+        return all(name in states and states[name].activity is activity for name in self.chairs)
+
     def await_ready(self) -> None:
-        sound_of("forward")  # It is rendered once, and that must not hold up the microphone later.
-        self.await_drives("stopped")
-        time.sleep(READY_S)
+        """Wait until the last word is over, and no drive has been held for `READY_S`."""
+        sound_of("forward")  # It is rendered now, so as not to hold up the microphone later.
+        since = inf
+
+        def ready() -> bool:
+            nonlocal since
+            now = time.monotonic()
+            since = min(since, now) if self.all_are(state.Activity.STOPPED) else inf
+            return now > since + READY_S and not self.microphone.queued
+
+        wait_for(ready, 40, self.status)
 
     def await_still(self, seconds: float = 3) -> None:
         wait_for(self.still, seconds, "every chair is still")
@@ -152,7 +187,7 @@ class Rig(ExitStack):
     def get_moving(self) -> None:
         """Say "forward", once."""
         self.microphone.say("forward")
-        wait_for(self.moving, 5, self.status)
+        wait_for(lambda: self.moving() and self.all_are(state.Activity.MOVING), 5, self.states)
 
     def listen(self, kind: type, topic: str) -> list[Message]:
         """A list that each message on the topic is added to."""
@@ -177,7 +212,8 @@ class Rig(ExitStack):
         raise TimeoutError(f"{name} does not answer")
 
     def _join_ros(self) -> None:
-        os.environ.update(with_network(os.environ, "host"))
+        confined = with_profile(os.environ, Path(__file__).with_name("loopback.xml"))
+        self.enter_context(patch.dict(os.environ, confined, clear=True))
         context = rclpy.Context()
         rclpy.init(
             args=["--ros-args", "--disable-external-lib-logs"],
@@ -188,15 +224,19 @@ class Rig(ExitStack):
         self.node = rclpy.create_node("rig", context=context)
         self.callback(self.node.destroy_node)
         self.node.create_subscription(DiagnosticArray, "/diagnostics", self._on_status, 100)
-        self.microphone = Microphone(self.node)
+        for protocol, topic in self._state_topics.items():
+            self.node.create_subscription(
+                DriveState, topic, partial(self._on_state, protocol), LATCHED
+            )
+        self.microphone = microphone = Microphone(self.node)
         executor = SingleThreadedExecutor(context=context)
         executor.add_node(self.node)
         self.callback(executor.shutdown)
-        self._repeat(lambda: executor.spin_once(self.microphone.publish_due()))
+        self._repeat(lambda: executor.spin_once(microphone.publish_due()))
         self._repeat(self._serve_chairs)
 
     def _serve_chairs(self) -> None:
-        time.sleep(0.008)
+        time.sleep(0.004)
         with self.cable:
             for chair in self.chairs.values():
                 chair.poll(time.monotonic())
@@ -212,6 +252,9 @@ class Rig(ExitStack):
         thread.start()
         self.callback(thread.join)
         self.callback(done.set)
+
+    def _on_state(self, protocol: str, message: DriveState) -> None:
+        self.states[protocol] = unpack_state(message)
 
     def _on_status(self, message: DiagnosticArray) -> None:
         for status in message.status:

@@ -1,6 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Fast DDS on the loopback interface alone. Shared memory is left out too, because a node that
-     is killed or suspended can leave its locks taken. -->
+<!-- The rig's own node, on the loopback interface alone. It talks only to the graph. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>
