@@ -1,61 +1,83 @@
 """What the live graph costs, and how soon a spoken "stop" reaches the serial line.
 
-uv run python -m benchmarks.live TAKES [--minutes 3] [arguments for `run`, such as --layout joined]
+uv run python -m benchmarks.live TAKES [--count 100] [arguments for `run`, such as --layout joined]
 
-TAKES is a folder of recordings of "stop", each trimmed to the word.
+TAKES is a folder of recordings of "stop". They are played into a virtual sound card. The clock
+starts when a second reader of that card gets the word's last sample, and ends when the emulated
+controller reads a lower speed. A word that does not stop the chair counts as infinitely late.
 """
 
 import argparse
+import random
 import time
-from itertools import cycle
+from collections import Counter
+from contextlib import ExitStack, suppress
+from itertools import cycle, islice
+from math import ceil, inf
 from pathlib import Path
 
 import numpy as np
 import psutil
+from std_srvs.srv import Trigger
 
+from wheel_controller.state import Activity
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE
 from wheelchair_core.clips import find_clips, read_clip
 from wheelchair_core.geometry import load_array
 from wheelchair_sim.demo_scene import render_scene
 from wheelchair_sim.room import Room
 from wheelchair_sim.testing.faults import judge
-from wheelchair_sim.testing.microphone import CHANNELS, CLIP_BLOCKS
+from wheelchair_sim.testing.microphone import CHANNELS
 from wheelchair_sim.testing.processes import wait_for
 from wheelchair_sim.testing.rig import Rig
+from wheelchair_sim.testing.sound_card import NAME, PACKAGES, Card, CardMicrophone, can_make_card
 
 CHAIR = "whill"
+TARGET_S = 0.1
+ECHO_S = 0.2
+PATIENCE_S = 1.0  # A word that has not stopped the chair so long after its end has been missed.
 
 
 def over_the_fan(paths):
-    """The blocks of each take as the rider says it, and its seconds."""
-    room = Room(load_array("paper"), 0.3, np.random.default_rng(0))
-    response, scene = room.response(room.array.mouth), render_scene([], CLIP_BLOCKS * BLOCK_S)
+    """The blocks of each take as the rider says it, and the index of its last sample."""
+    rng = np.random.default_rng(0)
+    room = Room(load_array("paper"), 0.3, rng)
+    response, scene = room.response(room.array.mouth), render_scene([], 4.0)
     fan = scene.field
     for dry in map(read_clip, paths):
+        start = rng.integers(BLOCK)  # Words end anywhere within a block.
         scene.field = fan.copy()
-        scene.say(dry, response, 0)
-        yield scene.audio().reshape(-1, BLOCK, CHANNELS), len(dry) / RATE
+        scene.say(dry, response, start / RATE)
+        end = start + len(dry)
+        blocks = ceil((end / RATE + ECHO_S) / BLOCK_S)
+        yield list(scene.audio()[: blocks * BLOCK].reshape(blocks, BLOCK, CHANNELS)), end - 1
+
+
+def stop_delay(rig, take):
+    """What became of the trial, and the seconds from the word's end to the first braking frame."""
+    microphone = rig.microphone
+    rig.await_ready()
+    try:
+        rig.get_moving()
+    except TimeoutError:
+        return 'not tried: "forward" moved nothing', None
+    wait_for(lambda: not microphone.queued, 3, '"forward" is over')
+    began_at = time.monotonic()
+    if not rig.all_are(Activity.MOVING):
+        return f"not tried: halted before the word, as {rig.states[CHAIR].halt}", None
+    microphone.play_marked(*take)
+    wait_for(lambda: microphone.marked_at, 10, "the word has reached the card")
+    with suppress(TimeoutError):
+        wait_for(rig.still, PATIENCE_S, "")
+    braked_at = began_at + judge(rig.chairs[CHAIR].history, began_at).delay_s
+    if braked_at == inf:
+        rig.call(Trigger, "stop")
+        return "MISSED", inf
+    return f"halted: {rig.states[CHAIR].halt}", braked_at - microphone.marked_at
 
 
 def cpu_seconds(processes):
     return np.array([sum(process.cpu_times()[:2]) for process in processes])
-
-
-def stop_delay(rig, take):
-    """Seconds from the end of the word to the first braking frame, or NaN if it had no effect."""
-    rig.await_ready()
-    rig.get_moving()
-    time.sleep(1.3)
-    began_at = time.monotonic()
-    rig.microphone.play(*take)
-    wait_for(lambda: not rig.microphone.queued, 3, "the word is over")
-    if not rig.text(CHAIR).startswith("stopped: told to"):
-        print(f"not stopped by the word: {rig.text(CHAIR)}", flush=True)
-        rig.microphone.say("stop")
-        wait_for(lambda: not rig.microphone.queued, 3, "the word is over")
-        return np.nan
-    delay_s, _ = judge(rig.chairs[CHAIR].history, began_at)
-    return began_at + delay_s - rig.microphone.word_ended_at
 
 
 def report_costs(processes, shares):
@@ -69,42 +91,50 @@ def report_costs(processes, shares):
     )
 
 
-def report_course(rows):
-    """Each row is a stop's delay, the drive's delay behind the audio, and the memory."""
-    delays_ms = 1000 * rows[np.isfinite(rows[:, 0]), 0]
-    median, high, worst = np.percentile(delays_ms, [50, 95, 100])
-    print(f'End of "stop" to braking, {len(delays_ms)} of {len(rows)} words:', end=" ")
-    print(f"median {median:.0f} ms, 95th percentile {high:.0f} ms, worst {worst:.0f} ms")
-    first, *_, last = (np.median(part[:, 1:], axis=0) for part in np.array_split(rows, 4))
-    for name, (behind_ms, memory_mb) in (("First", first), ("Last", last)):
-        print(f"{name} quarter: {behind_ms:.0f} ms behind the audio, {memory_mb:.0f} MB")
+def report_delays(trials):
+    """Returns whether the target was met."""
+    for outcome, count in Counter(outcome for outcome, _ in trials).most_common():
+        print(f"{count:5} {outcome}")
+    delays = [delay_s for _, delay_s in trials if delay_s is not None] or [inf]
+    median, high, worst = 1000 * np.percentile(delays, [50, 95, 100], method="inverted_cdf")
+    print(f'End of "stop" to braking: median {median:.0f} ms,', end=" ")
+    print(f"95th percentile {high:.0f} ms, worst {worst:.0f} ms")
+    return high <= 1000 * TARGET_S
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("takes", type=Path)
-    parser.add_argument("--minutes", type=float, default=3)
+    parser.add_argument("--count", type=int, default=100, help="of trials")
     args, for_run = parser.parse_known_args()
-    takes = cycle(list(over_the_fan(find_clips(args.takes))))
-    with Rig([CHAIR], ["awake: true"], start=False) as rig:
+    if not can_make_card():
+        parser.error(f"the virtual sound card needs the Debian packages {PACKAGES}")
+    paths = find_clips(args.takes)
+    random.Random(0).shuffle(paths)
+    takes = list(islice(cycle(over_the_fan(paths)), args.count))
+    with Rig([CHAIR], ["awake: true"], start=False) as rig, ExitStack() as stack:
+        stack.enter_context((card := Card(rig.folder)).plugged())
+        rig.microphone = CardMicrophone(card, stack)
         started_at = time.monotonic()
-        run = rig.run("--input", "topic:/mic", *rig.port_arguments(CHAIR), *for_run)
-        rig.await_drives("stopped")
+        arguments = "--input", NAME, *rig.port_arguments(CHAIR), *for_run
+        run = rig.run(*arguments, environment=card.environment)
+        wait_for(lambda: rig.all_are(Activity.STOPPED), 60, rig.status)
         print(f"Start to listening: {time.monotonic() - started_at:.1f} s", flush=True)
         processes = [launcher := psutil.Process(run.pid), *launcher.children()]
         psutil.cpu_percent()
-        started_at, before, rows = time.monotonic(), cpu_seconds(processes), []
-        while time.monotonic() < started_at + 60 * args.minutes:
-            delay_s = stop_delay(rig, next(takes))
-            memory_mb = sum(process.memory_info().rss for process in processes) / 1e6
-            rows.append((delay_s, float(rig.status[CHAIR]["delay_ms"]), memory_mb))
+        started_at, before, trials = time.monotonic(), cpu_seconds(processes), []
+        for number, take in enumerate(takes, 1):
+            outcome, delay_s = stop_delay(rig, take)
+            trials.append((outcome, delay_s))
+            print(
+                number, outcome, "" if delay_s is None else f"{1000 * delay_s:.0f} ms", flush=True
+            )
         shares = 100 * (cpu_seconds(processes) - before) / (time.monotonic() - started_at)
         print(f"The machine was {psutil.cpu_percent():.0f}% busy.")
         report_costs(processes, shares)
-        lost = sum(int(status.get("lost_blocks", 0)) for status in rig.status.values())
-    report_course(np.array(rows))
-    print(f"Lost blocks: {lost}")
+        print(f"Faults seen by the guard: {rig.states[CHAIR].faults}")
+    return int(not report_delays(trials))
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())

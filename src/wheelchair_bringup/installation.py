@@ -26,7 +26,7 @@ def find_nodes(environment: Mapping[str, str]) -> tuple[Path, dict[str, str]]:
     if not (folder := Path(sys.prefix, "lib", PACKAGE)).is_dir():
         raise UserError(
             "the graph needs ROS 2, which has wheels only for x86_64 Linux: build this package "
-            "with colcon and source it (docs/ros.md). The offline commands work without"
+            "with colcon and source it (docs/install.md). The offline commands work without"
         )
     # The wheels' messages were compiled for the wheels, and must not meet a sourced ROS.
     dropped = _OF_ANOTHER_ROS if "ROS_DISTRO" in environment else ()

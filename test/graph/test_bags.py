@@ -120,4 +120,5 @@ def test_a_recorder_that_is_killed_leaves_its_bag_and_goes_on_in_another(tmp_pat
     assert check_recording(tmp_path / "ride", 8) > 1
     with sqlite3.connect(tmp_path / "ride" / "ride_0.db3") as stored:
         topics = {name for (name,) in stored.execute("SELECT name FROM topics")}
+    assert "/recorded/drive_state" in topics
     assert {name for name in topics if "/recorded/" not in name} == {"/audio", "/audio_info"}

@@ -1,4 +1,4 @@
-"""audio, decisions, odom and diagnostics -> a bag"""
+"""audio, decisions, drive_state, odom and diagnostics -> a bag"""
 
 import sqlite3
 import time
@@ -13,7 +13,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Odometry
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rosbags.typesys import get_types_from_msg
-from wheelchair_voice.msg import Hearing
+from wheelchair_voice.msg import DriveState, Hearing
 
 from wheelchair_bringup.recorder.settings import RecorderSettings
 from wheelchair_core.bag import message_types
@@ -26,6 +26,7 @@ _TOPICS = {
     "audio": (AudioDataStamped, "/audio"),
     "audio_info": (AudioInfo, "/audio_info"),
     "decisions": (Hearing, "/recorded/decisions"),
+    "drive_state": (DriveState, "/recorded/drive_state"),
     "odom": (Odometry, "/recorded/odom"),
     "/diagnostics": (DiagnosticArray, "/recorded/diagnostics"),
 }
@@ -41,9 +42,10 @@ class Node(BaseNode[RecorderSettings]):
     def __init__(self) -> None:
         super().__init__(RECORDER, RecorderSettings)
         store = message_types()
-        for name in ("Decision", "Hearing"):
-            definition = (get_package_share_path(PACKAGE) / "msg" / f"{name}.msg").read_text()
-            store.register(get_types_from_msg(definition, f"{PACKAGE}/msg/{name}"))
+        ours = {}
+        for path in (get_package_share_path(PACKAGE) / "msg").glob("*.msg"):
+            ours |= get_types_from_msg(path.read_text(), f"{PACKAGE}/msg/{path.stem}")
+        store.register(ours)
         self._bag: Any = new_bag(self.settings.free_folder(), "sqlite3")
         self._problem, self._commit_at = "", 0.0
         with self._writing():
@@ -52,7 +54,7 @@ class Node(BaseNode[RecorderSettings]):
                 name = f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
                 connection = self._bag.add_connection(stored_as, name, typestore=store)
                 quality = QoSProfile(depth=4 * QUEUE)
-                if kind is AudioDataStamped:
+                if kind in (AudioDataStamped, DriveState):
                     quality.durability = DurabilityPolicy.TRANSIENT_LOCAL
                 write = partial(self._write, connection)
                 self.create_subscription(kind, topic, write, quality, raw=True)
