@@ -42,7 +42,7 @@ class Node(BaseNode[RecorderSettings]):
     def __init__(self) -> None:
         super().__init__(RECORDER, RecorderSettings)
         store = message_types()
-        ours = {}
+        ours: dict[str, Any] = {}
         for path in (get_package_share_path(PACKAGE) / "msg").glob("*.msg"):
             ours |= get_types_from_msg(path.read_text(), f"{PACKAGE}/msg/{path.stem}")
         store.register(ours)
