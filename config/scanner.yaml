@@ -6,5 +6,6 @@ wheel_controller:
     chair_front: 0.7  # measure these three, feet and bags included
     chair_rear: 0.4
     chair_width: 0.65
+    speed: 0.6
     max_speed: 1.4
     speed_change: 0.3

@@ -7,7 +7,7 @@ A stop needs no credentials. All times are seconds on a steady clock, passed in.
 
 from collections import deque
 from dataclasses import dataclass
-from math import inf, nan
+from math import inf, nan, nextafter
 
 from wheel_controller.motion import REST, Velocity
 from wheel_controller.pilot import Pilot
@@ -132,7 +132,7 @@ class Guard:
         """What a command would do if it were said now. This changes nothing."""
         if command in _HALTING_WORDS:
             return Verdict(Outcome.OBEYED, None, command)
-        ruling = self._rule(command, now, False, now)
+        ruling = self._rule(command, nextafter(now, inf), False, now)
         return Verdict(ruling.outcome, ruling.reason, command)
 
     def step(self, now: float, measured: Velocity | None = None) -> Velocity:

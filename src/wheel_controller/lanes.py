@@ -1,6 +1,6 @@
 """A straight line to follow: a heading that is being held, a corridor or a doorway."""
 
-from math import cos, inf, radians, sin, tan
+from math import cos, inf, sin, tan
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +17,7 @@ _DEPTHS = (0.9, 1.3, 1.7, 2.1, 2.5, 2.9)  # m ahead of the axle
 _SPARE = 0.07  # m that a gap must be wider than the chair
 _WIDEST_DOOR, _WIDEST_CORRIDOR = 1.3, 3.5  # m
 _FACING = 0.45  # m by which the chair's heading may miss the line through a gap
-_WALL_GAP = 0.45  # m that are kept from a corridor's walls, where it is wide enough
-# A chair that is turned further from a corridor than this is not following it.
-_ALONG_CORRIDOR = radians(16)
+_WALL_GAP = 0.6  # m that are kept from a corridor's walls, where it is wide enough
 _LEADING = 0.5  # m ahead of the axle: the point that is steered onto the line
 _SHARPEST = 1.5  # 1/m
 
@@ -55,8 +53,11 @@ class Lane(NamedTuple):
         return np.interp(along, knots, turned)
 
 
-def find_lane(points: Complex, outline: Outline) -> Lane | None:
-    """The way between two walls or through a gap, if the chair is roughly facing along one."""
+def find_lane(points: Complex, outline: Outline, askew: float) -> Lane | None:
+    """The way between two walls or through a gap, if the chair is roughly facing along one.
+
+    A chair that is turned more than `askew` from a corridor is not following it.
+    """
     x, y = points.real, points.imag
     points = points[(x > -outline.rear) & (x < _AHEAD) & (np.abs(y) < _ASIDE)]
     points = points[np.unique(np.round(points / _CELL), return_index=True)[1]]
@@ -67,7 +68,7 @@ def find_lane(points: Complex, outline: Outline) -> Lane | None:
     right, left = gap
     if left - right <= _WIDEST_DOOR:
         return Lane(Assist.DOORWAY, (left + right) / 2, direction)
-    if left - right > _WIDEST_CORRIDOR or abs(direction) > _ALONG_CORRIDOR:
+    if left - right > _WIDEST_CORRIDOR or abs(direction) > askew:
         return None
     kept = min(outline.side + _WALL_GAP, (left - right) / 2)
     return Lane(Assist.CORRIDOR, min(max(0.0, right + kept), left - kept), direction)
@@ -112,5 +113,8 @@ def _gap(points: Complex, direction: float, outline: Outline) -> tuple[float, fl
         beside = [(miss, at) for miss, at in misses if edges[at] < 0 < edges[at + 1]]
         if not misses or (best := min(beside or misses))[0] > _FACING:
             break
-        right, left = found = float(edges[best[1]]), float(edges[best[1] + 1])
+        right, left = float(edges[best[1]]), float(edges[best[1] + 1])
+        if left - right > _WIDEST_DOOR and not right + outline.side < 0 < left - outline.side:
+            break  # to make for it would be to dodge whatever the rider is pointing at
+        found = right, left
     return found

@@ -20,7 +20,7 @@ _LEVEL = cos(radians(20))
 _DOWNWARD = sin(radians(10))
 _ON_THE_CHAIR = 0.5  # m outside the outline, beyond which a mount is a mistake
 _ARC_POINTS = 15
-_OVERHANG = 0.15  # m by which the outline is taken to reach beyond the wheels
+_LEAST_LEAD = 0.15  # m by which the spot that a drop sensor watches must lead the wheels
 _CENTRAL = 0.1  # m to each side, in which a drop forbids both pivots
 
 
@@ -142,7 +142,7 @@ def read_floor(reading: Range, mount: Mount | None, outline: Outline, depth: flo
     beam = mount.beams(np.zeros(1))
     spot = complex(mount.x, mount.y) + complex(beam[0]) * mount.z / sin(mount.pitch)
     way, edge = (Way.FORWARD, outline.front) if spot.real >= 0 else (Way.BACKWARD, outline.rear)
-    floor = way, max(abs(spot.real) - edge + _OVERHANG, _OVERHANG / 3)
+    floor = way, max(abs(spot.real) - edge, _LEAST_LEAD)
     below = reading.range * sin(mount.pitch) - mount.z
     if below > depth or reading.range >= reading.max_range:
         swings_left = spot.imag * way.sign  # a pivot to the left swings the tail to the right

@@ -10,6 +10,9 @@ from wheel_controller.settings import DriveSettings
 from wheel_controller.state import Assist, Way
 
 _RIDERS_METRES = 2.0  # after a turn, for which the walls do not steer
+# How far from a corridor's line the chair may point and be brought back to it: when it sets off,
+# and once the rider has steered.
+_ASKEW, _ASKEW_WHEN_STEERED = radians(16), radians(8)
 _OFF_COURSE = radians(40)
 
 
@@ -18,7 +21,7 @@ class Steering:
 
     def __init__(self) -> None:
         self.lane: Lane | None = None
-        self._riders_metres = 0.0
+        self._riders_metres, self._askew = 0.0, _ASKEW
         self._looked_at: Surroundings | None = None
 
     @property
@@ -29,9 +32,9 @@ class Steering:
         if before.move != after.move:
             self.lane = None
         if after.turn and after.travel:
-            self._riders_metres = _RIDERS_METRES
+            self._riders_metres, self._askew = _RIDERS_METRES, _ASKEW_WHEN_STEERED
         elif not before.travel:
-            self._riders_metres = 0.0
+            self._riders_metres, self._askew = 0.0, _ASKEW
 
     def finish_turn(self, radians_left: float) -> None:
         if self.lane:
@@ -64,4 +67,6 @@ class Steering:
         if guided and surroundings.scanned and surroundings is not self._looked_at:
             self._looked_at = surroundings
             held = self.lane and self.lane._replace(kind=Assist.HEADING)
-            self.lane = find_lane(surroundings.points, surroundings.outline) or held
+            if found := find_lane(surroundings.points, surroundings.outline, self._askew):
+                self._askew = _ASKEW
+            self.lane = found or held

@@ -6,11 +6,16 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
-GUARD = ",".join(f"*/wheel_controller/{name}.py" for name in ("guard", "pilot", "ramp"))
+NAMES = (
+    *("guard", "plan", "pilot", "ramp", "source", "trip"),
+    *("targets", "obstacles", "readings", "senses", "steering"),
+)
+TESTS = ("guard", "meaning", "moves", "sleep", "sources", "obstacles", "readings", "steering")
+GUARD = ",".join(f"*/wheel_controller/{name}.py" for name in NAMES)
 
 
 def test_the_guard_has_full_branch_coverage(tmp_path):
-    tests = [HERE / f"test_{name}.py" for name in ("guard", "meaning", "moves", "sleep", "sources")]
+    tests = [HERE / f"test_{name}.py" for name in TESTS]
     for arguments in (
         ["run", "--branch", f"--include={GUARD}", "-m", "pytest", "-q", *tests],
         ["report", "--show-missing", "--fail-under=100"],

@@ -3,6 +3,12 @@ forward: まえ  # mae
 backward: うしろ  # ushiro
 left: ひだり  # hidari
 right: みぎ  # migi
+nudge_left: すこしひだり  # sukoshi hidari
+nudge_right: すこしみぎ  # sukoshi migi
+turn_around: はんかいてん  # hankaiten
+step_mode: こきざみ  # kokizami
+travel_mode: つうじょうそうこう  # tsuujou soukou
+resume: うんてんさいかい  # unten saikai
 faster: はやく  # hayaku
 slower: ゆっくり  # yukkuri
 stop:
