@@ -16,6 +16,7 @@ _BIN = 0.06  # m
 _DEPTHS = (0.9, 1.3, 1.7, 2.1, 2.5, 2.9)  # m ahead of the axle
 _SPARE = 0.07  # m that a gap must be wider than the chair
 _WIDEST_DOOR, _WIDEST_CORRIDOR = 1.3, 3.5  # m
+_WALLED_BY = 1.7  # m ahead of the axle, where a corridor must have both its walls
 _FACING = 0.45  # m by which the chair's heading may miss the line through a gap
 _WALL_GAP = 0.6  # m that are kept from a corridor's walls, where it is wide enough
 _LEADING = 0.5  # m ahead of the axle: the point that is steered onto the line
@@ -68,7 +69,7 @@ def find_lane(points: Complex, outline: Outline, askew: float) -> Lane | None:
     right, left = gap
     if left - right <= _WIDEST_DOOR:
         return Lane(Assist.DOORWAY, (left + right) / 2, direction)
-    if left - right > _WIDEST_CORRIDOR or abs(direction) > askew:
+    if abs(direction) > askew:
         return None
     kept = min(outline.side + _WALL_GAP, (left - right) / 2)
     return Lane(Assist.CORRIDOR, min(max(0.0, right + kept), left - kept), direction)
@@ -114,7 +115,10 @@ def _gap(points: Complex, direction: float, outline: Outline) -> tuple[float, fl
         if not misses or (best := min(beside or misses))[0] > _FACING:
             break
         right, left = float(edges[best[1]]), float(edges[best[1] + 1])
-        if left - right > _WIDEST_DOOR and not right + outline.side < 0 < left - outline.side:
-            break  # to make for it would be to dodge whatever the rider is pointing at
-        found = right, left
+        # The chair must already be in a corridor. To make for one would be to dodge whatever the
+        # rider is pointing at.
+        within = right + outline.side < 0 < left - outline.side
+        walled = left - right <= _WIDEST_CORRIDOR and (found or depth <= _WALLED_BY)
+        if left - right <= _WIDEST_DOOR or (within and walled):
+            found = right, left
     return found

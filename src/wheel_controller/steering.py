@@ -13,6 +13,7 @@ _RIDERS_METRES = 2.0  # after a turn, for which the walls do not steer
 # How far from a corridor's line the chair may point and be brought back to it: when it sets off,
 # and once the rider has steered.
 _ASKEW, _ASKEW_WHEN_STEERED = radians(16), radians(8)
+_AGREEING = radians(6)
 _OFF_COURSE = radians(40)
 
 
@@ -22,6 +23,7 @@ class Steering:
     def __init__(self) -> None:
         self.lane: Lane | None = None
         self._riders_metres, self._askew = 0.0, _ASKEW
+        self._candidate: Lane | None = None
         self._looked_at: Surroundings | None = None
 
     @property
@@ -30,7 +32,7 @@ class Steering:
 
     def take_word(self, before: Plan, after: Plan) -> None:
         if before.move != after.move:
-            self.lane = None
+            self.lane = self._candidate = None
         if after.turn and after.travel:
             self._riders_metres, self._askew = _RIDERS_METRES, _ASKEW_WHEN_STEERED
         elif not before.travel:
@@ -66,7 +68,13 @@ class Steering:
         guided = settings.assist and plan.travel is Way.FORWARD and self._riders_metres <= 0
         if guided and surroundings.scanned and surroundings is not self._looked_at:
             self._looked_at = surroundings
-            held = self.lane and self.lane._replace(kind=Assist.HEADING)
-            if found := find_lane(surroundings.points, surroundings.outline, self._askew):
-                self._askew = _ASKEW
-            self.lane = found or held
+            self._look(surroundings)
+
+    def _look(self, surroundings: Surroundings) -> None:
+        """A lane counts once two scans in a row agree on it. A lost one leaves its heading."""
+        last = self._candidate
+        self._candidate = found = find_lane(surroundings.points, surroundings.outline, self._askew)
+        if found and last and abs(found.direction - last.direction) < _AGREEING:
+            self.lane, self._askew = found, _ASKEW
+        elif not found and self.lane and self.lane.kind is not Assist.HEADING:
+            self.lane = Lane(Assist.HEADING, 0.0, self.lane.direction)
