@@ -14,11 +14,12 @@ from wheel_controller.drive import Drive
 from wheel_controller.guard import Heartbeat
 from wheel_controller.link import Link
 from wheel_controller.motion import Velocity
+from wheel_controller.ros.button import Button
 from wheel_controller.ros.navigation import Navigation
 from wheel_controller.ros.outputs import CmdVel, MotionLock, OdometryOutput, StateOutput
 from wheel_controller.ros.sensors import Sensors
 from wheel_controller.ros.survey import Survey
-from wheel_controller.ros.topics import RELIABLE, RETAINED, STREAM, age_s, subscribe_velocity
+from wheel_controller.ros.topics import STREAM, age_s, subscribe_velocity
 from wheel_controller.settings import DriveSettings
 from wheel_controller.state import DriveState, Halt, Hold
 from wheel_controller.store import Store
@@ -38,17 +39,14 @@ class Node(BaseNode[DriveSettings]):
         self._store = Store(settings.state_dir)
         link = Link(settings, time.monotonic) if settings.port else None
         self._drive = Drive(settings, time.monotonic, self._cmd_vel.publish, link, self._store)
-        self._survey = Survey(self, self._drive)
+        self._button = Button(self, self._on_emergency_stop)
+        self._survey = Survey(self, self._drive, self._button)
         self._age_s, self._due_at, self._logged = BLOCK_S, -inf, 0
-        self._state, self._pressed = DriveState(), False
+        self._state = DriveState()
         self._show_remembered_settings()
 
         Sensors(self, self._drive.senses)
         self._navigation = Navigation(self, self._drive.guard.pilot) if settings.poses else None
-        for quality in (STREAM, RELIABLE):
-            self.create_subscription(Bool, "emergency_stop", self._on_emergency_stop, quality)
-        for quality in RETAINED:
-            self.create_subscription(Bool, "emergency_stop", self._on_retained_stop, quality)
         if settings.require_enable:
             self.create_subscription(Bool, "enable", self._on_enable, STREAM)
         if settings.cmd_vel_in != "none":
@@ -133,24 +131,18 @@ class Node(BaseNode[DriveSettings]):
         if not switch.data:
             self._due_at = -inf
 
-    def _on_emergency_stop(self, pressed: Bool) -> None:
-        if pressed.data:
-            self._drive.latch(Hold.EMERGENCY_STOP, True)
-            self._due_at = -inf
-
-    def _on_retained_stop(self, pressed: Bool) -> None:
-        self._pressed = pressed.data
-        self._on_emergency_stop(pressed)
+    def _on_emergency_stop(self) -> None:
+        self._drive.latch(Hold.EMERGENCY_STOP, True)
+        self._due_at = -inf
 
     def _on_stop(self, _request: Message, response: Message) -> Message:
         self._drive.guard.stop(Halt.BUTTON, time.monotonic())
         return self._answer(response)
 
     def _on_reset(self, _request: Message, response: Message) -> Message:
-        if self._pressed and self._survey.a_button_retains():
+        if self._button.is_held_down():
             response.success, response.message = False, "the stop button is still pressed"
             return response
-        self._pressed = False
         self._drive.latch(Hold.EMERGENCY_STOP, False)
         return self._answer(response)
 

@@ -1,9 +1,10 @@
 """The drive's settings. No value of any of them switches a time-out off."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from math import isfinite, radians
+from typing import Any, Self
 
 from wheel_controller.state import Outline
 from wheelchair_core.errors import UserError
@@ -144,8 +145,11 @@ class DriveSettings(Settings):
     # From speed to power, for a Sabertooth or Roboteq
     wheels_fitted: bool = _fixed(
         False,
-        "Set by `fit-wheels`, which measures the next six. Until then a real Sabertooth or "
-        "Roboteq is refused.",
+        "Set by `fit-wheels`, which measures the wiring, the speed and the veer. Until then "
+        "a real Sabertooth or Roboteq is refused.",
+    )
+    rehearsed: bool = _fixed(
+        False, "Set by `fit-wheels` on an emulator. Such a fitting drives no real port."
     )
     swap_wheels: bool = _fixed(False, "The controller's first motor is the right wheel.")
     reverse_left: bool = _fixed(False, "Positive power turns the left wheel backward.")
@@ -301,6 +305,12 @@ class DriveSettings(Settings):
         """A fitter who asks for a slow ride gets one, whatever the rider says."""
         return self.max_speed or (self.speed if self.speed < _USUAL_SPEED else UNSCANNED_SPEED)
 
+    def without_inputs(self) -> Self:
+        """For a replay, which has no sensor, switch or button."""
+        absent: dict[str, Any] = dict.fromkeys(_TOPIC_SETTINGS, "")
+        absent |= {"require_enable": False, "require_emergency_stop": False}
+        return replace(self, max_speed=min(self.max_speed, UNSCANNED_SPEED), **absent)
+
     @property
     def outline(self) -> Outline:
         return Outline(self.chair_front, self.chair_rear, self.chair_width / 2)
@@ -320,7 +330,7 @@ class DriveSettings(Settings):
     @property
     def needs_fitting(self) -> bool:
         """Whether the controller takes power, and nobody has measured what that does."""
-        return self.protocol in POWER_PROTOCOLS and not self.wheels_fitted
+        return self.protocol in POWER_PROTOCOLS and (self.rehearsed or not self.wheels_fitted)
 
     def _check_topics(self) -> None:
         seen = set()

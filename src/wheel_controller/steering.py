@@ -66,7 +66,8 @@ class Steering:
             return
         self._riders_metres -= abs(moved.linear) * seconds
         guided = settings.assist and plan.travel is Way.FORWARD and self._riders_metres <= 0
-        if guided and surroundings.scanned and surroundings is not self._looked_at:
+        fresh = surroundings.scanned and surroundings is not self._looked_at
+        if guided and fresh and not plan.step_mode:
             self._looked_at = surroundings
             self._look(surroundings)
 

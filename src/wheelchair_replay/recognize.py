@@ -26,8 +26,8 @@ def main(args: Namespace) -> int:
     if args.awake and not args.wheels:
         raise UserError("--awake needs --wheels: without it, every command is printed anyway")
     settings = dict(hearing_settings(args, args.method))
-    if args.awake:
-        settings[CONTROLLER] = replace(settings[CONTROLLER], awake=True)
+    drive = settings[CONTROLLER].without_inputs()
+    settings[CONTROLLER] = replace(drive, awake=drive.awake or args.awake)
     microphones = channels(settings)
     for path in args.files:
         check_recording(path, microphones)

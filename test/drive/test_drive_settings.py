@@ -48,7 +48,15 @@ CHANGES = {
 ELSEWHERE = {
     *("port", "protocol", "sabertooth_address", "sabertooth_baud"),
     *("cmd_vel", "publish_tf", "bench_test", "state_dir"),
-    *("wheels_fitted", "sleep_after_s", "low_battery", "cmd_vel_in", "nav_vel", "places"),
+    *(
+        "wheels_fitted",
+        "rehearsed",
+        "sleep_after_s",
+        "low_battery",
+        "cmd_vel_in",
+        "nav_vel",
+        "places",
+    ),
     *("scan", "ranges", "drop_ranges", "imu", "odometry", "mounts", "scan_view", "drop_depth"),
     *("chair_front", "chair_rear", "chair_width", "standoff", "push"),
     *("until_stop", "assist", "hold_heading"),

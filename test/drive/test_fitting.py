@@ -149,7 +149,8 @@ def test_the_command_fits_a_chair_on_a_port_and_keeps_the_rest_of_the_file(tmp_p
                     process.stdin.write(f"{fitter.answer(question)}\n".encode())
         assert (process.returncode, chair.wheels) == (0, STILL)
     fitted = load_settings(config, {})["wheel_controller"]
-    assert not fitted.needs_fitting and fitted.port == str(chair.port)
+    assert fitted.wheels_fitted and fitted.port == str(chair.port)
+    assert fitted.needs_fitting  # since that was an emulator
     assert chair.motors.wheels(motor_powers(Wheels(0.2, 0.4), fitted)) == approx((0.2, 0.4), 0.1)
     assert "# Ours" in config.read_text() and "# kept" in config.read_text()
 

@@ -92,6 +92,10 @@ def test_a_button_that_was_pressed_before_the_start_holds_and_its_loss_is_notice
         button = chair.node.create_publisher(Bool, "emergency_stop", retained)
         button.publish(Bool(data=True))
         chair.begin()
+        if reliability == "BEST_EFFORT":  # which hands a late reader nothing
+            chair.await_drives("may already be pressed")
+            chair.until(holds=(Hold.NO_STOP_BUTTON,))
+            button.publish(Bool(data=True))
         chair.until(holds=(Hold.EMERGENCY_STOP,), stop_button=StopButton.PRESENT)
         assert "still pressed" in chair.call(Trigger, "reset_emergency_stop").message
         button.publish(Bool(data=False))
@@ -222,7 +226,9 @@ def test_every_kind_of_sensor_is_heard_with_its_mount():
         ranges = [inf] * 181
 
         def stamped(kind, topic, frame, **fields):
-            return chair.stream(kind, topic, lambda: kind(header=header(time.time_ns(), frame), **fields))
+            return chair.stream(
+                kind, topic, lambda: kind(header=header(time.time_ns(), frame), **fields)
+            )
 
         angles = {"angle_min": -pi / 2, "angle_max": pi / 2, "angle_increment": pi / 180}
         scanner = stamped(LaserScan, "scan", "laser", range_max=8.0, ranges=ranges, **angles)
@@ -237,7 +243,9 @@ def test_every_kind_of_sensor_is_heard_with_its_mount():
 
         mount = TransformStamped(header=header(0), child_frame_id="laser")
         mount.transform.translation.x = 0.7
-        chair.node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(TFMessage(transforms=[mount]))
+        chair.node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(
+            TFMessage(transforms=[mount])
+        )
         chair.until(hold=None)
         wait_for(lambda: chair.state.wheels == pytest.approx((-0.0248, 0.0248)), 5, "a left turn")
         chair.streams[imu] = lambda: Imu(header=header(time.time_ns()))

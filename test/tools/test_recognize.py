@@ -42,6 +42,7 @@ def test_the_papers_method_takes_the_papers_8_khz(audio, tmp_path):
 def test_the_wheels_follow_the_words_only_when_awake_and_touch_no_port_or_latch(audio, tmp_path):
     soundfile.write(path := tmp_path / "ride.wav", audio, RATE)
     given = f"port: /dev/absent, protocol: whill, state_dir: {tmp_path / 'state'}, speed: 0.2"
+    given += ", scan: scan, max_speed: 1.4, require_enable: true"
     (config := tmp_path / "chair.yaml").write_text(
         f"wheel_controller: {{ros__parameters: {{{given}}}}}"
     )

@@ -11,7 +11,7 @@ from tf2_msgs.msg import TFMessage
 from wheel_controller import readings
 from wheel_controller.frames import Frames
 from wheel_controller.motion import Velocity
-from wheel_controller.ros.topics import RETAINED, STREAM, DriveNode, age_s
+from wheel_controller.ros.topics import RETAINED, STREAM, DriveNode, age_s, subscribe
 from wheel_controller.senses import Senses
 from wheel_controller.settings import topics
 
@@ -35,7 +35,7 @@ class Sensors:
                 node.create_subscription(kind, topic, partial(callback, topic), STREAM)
         if settings.scan or settings.ranges or settings.drop_ranges:
             for quality in (*RETAINED, STREAM):
-                node.create_subscription(TFMessage, "/tf_static", self._on_transforms, quality)
+                subscribe(node, TFMessage, "/tf_static", self._on_transforms, quality)
 
     def _on_scan(self, topic: str, scan: LaserScan) -> None:
         mount = self._frames.mount(scan.header.frame_id)

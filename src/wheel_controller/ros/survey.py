@@ -3,10 +3,9 @@
 import time
 from math import inf
 
-from rclpy.qos import DurabilityPolicy
-
 from wheel_controller.drive import Drive
 from wheel_controller.motion import REST
+from wheel_controller.ros.button import Button
 from wheel_controller.ros.topics import DriveNode, other_type
 from wheel_controller.state import Hold
 from wheelchair_core.ros.messages import Message
@@ -19,21 +18,16 @@ _DISCOVERED_S = 1.5  # in which a publisher's node gets its name, and its messag
 class Survey:
     """`advice` is what to change, where a topic has the wrong type."""
 
-    def __init__(self, node: DriveNode, drive: Drive) -> None:
-        self._node, self._drive = node, drive
+    def __init__(self, node: DriveNode, drive: Drive, button: Button) -> None:
+        self._node, self._drive, self._button = node, drive, button
         self._at, self._nameless_since, self._source_since = -inf, inf, inf
         self.advice: list[str] = []
-
-    def a_button_retains(self) -> bool:
-        """Whether some publisher of `emergency_stop` stands by its last message."""
-        kept = DurabilityPolicy.TRANSIENT_LOCAL
-        return any(each.qos_profile.durability == kept for each in self._writers("emergency_stop"))
 
     def update(self) -> None:
         if (now := time.monotonic()) < self._at + _EVERY_S:
             return
         self._at, settings, advice = now, self._node.settings, []
-        self._drive.see_stop_button(bool(self._writers("emergency_stop")))
+        self._drive.see_stop_button(self._button.is_present())
         if settings.cmd_vel != "none":
             topic = self._node.resolve_topic_name("cmd_vel")
             readers = self._node.get_subscriptions_info_by_topic(topic)
@@ -47,7 +41,7 @@ class Survey:
                 advice.append(other_type(kind, self._writers(topic), topic, role))
         if settings.cmd_vel_in != "none":
             self._open_an_idle_source(now)
-        self.advice = list(filter(None, advice))
+        self.advice = list(filter(None, [*advice, self._button.advice]))
 
     def _look_for_a_bypass(self, now: float) -> None:
         """A drive that was killed lingers in the graph, so our own name never counts."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from geometry_msgs.msg import Twist, TwistStamped
+from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from wheel_controller.motion import Velocity
@@ -23,6 +24,18 @@ RETAINED = tuple(
     QoSProfile(depth=100, reliability=reliability, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     for reliability in (ReliabilityPolicy.RELIABLE, ReliabilityPolicy.BEST_EFFORT)
 )
+
+
+def subscribe(
+    node: DriveNode,
+    kind: type,
+    topic: str,
+    callback: Callable[[Message], None],
+    quality: QoSProfile,
+) -> Message:
+    """For a topic with a reader of each QoS, where rclpy's warning of a mismatch would mislead."""
+    quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+    return node.create_subscription(kind, topic, callback, quality, event_callbacks=quiet)
 
 
 def age_s(node: DriveNode, message: Message) -> float:

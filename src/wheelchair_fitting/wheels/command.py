@@ -12,6 +12,7 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from wheel_controller.drive import STEP_S
+from wheel_controller.link import is_emulated
 from wheel_controller.motion import Wheels
 from wheel_controller.settings import POWER_PROTOCOLS, DriveSettings
 from wheel_controller.store import engaged
@@ -34,6 +35,7 @@ def main(args: argparse.Namespace) -> int:
     raw = unfitted(settings)
     connect(raw).leave(time.sleep)
     fitted = Procedure(partial(_drive, raw), _ask).fit(settings)
+    fitted["rehearsed"] = is_emulated(settings.port)
     print(*(f"{name}: {value}" for name, value in fitted.items()), sep="\n")
     _save(config, {"port": settings.port, "protocol": settings.protocol} | fitted)
     print(f"Saved in {args.config}. Give it to `run` with --config, or to the launch file.")
