@@ -45,7 +45,7 @@ def attempt(name, settings, seed, heard):
         settings = replace(settings, veer=veer)
     rider = Rider(Outing(world, settings), task, heard)
     seconds = rider.ride()
-    return (len(rider.words), seconds, len(world.contacts)) if seconds else (inf, inf, 1)
+    return len(rider.words) if seconds else inf, seconds or inf, len(world.contacts)
 
 
 def tasks(args):
@@ -72,18 +72,18 @@ def wander(seed):
     random, world = Random(seed), random_world(seed)
     outing = Outing(world, replace(BRISK, awake=True))
     outing.say("forward", *["faster"] * random.randint(0, 3))
-    halted, blocked, nearest, fastest = 0, set(), inf, 0.0
+    halted, nearest, fastest = False, inf, 0.0
     while world.now < RANDOM_S:
         for _ in range(random.randint(3, 12)):
             outing.run(0.192)
             nearest, fastest = min(nearest, world.clearance()), max(fastest, world.velocity.linear)
-        halted += outing.drive.guard.pilot.halt is Halt.OBSTACLE
+        halted |= outing.drive.guard.pilot.halt is Halt.OBSTACLE
         command = random.choice(RANDOM_WORDS)
         if outing.drive.preview(command).reason is Reason.BLOCKED:
-            blocked.add(command)  # the rider sees that it is, and says something else
+            halted = True  # the rider sees that it is, and says something else
         else:
             outing.say(command)
-    return world.contacts, bool(halted or blocked), nearest, fastest
+    return world.contacts, halted, nearest, fastest
 
 
 def wanderings(count):

@@ -40,7 +40,7 @@ class Chair(Rig):
         self.state, self.streams, self._words = None, {}, deque()
         self._stamp_ns = time.time_ns()
         self._hearing = self.node.create_publisher(Hearing, "hearing", 64)
-        self.node.create_subscription(DriveState, TOPIC, self._on_state, LATCHED)
+        self.node.create_subscription(DriveState, TOPIC, self._on_typed_state, LATCHED)
         self.node.create_timer(0.032, self._tick)
 
     def begin(self):
@@ -64,7 +64,7 @@ class Chair(Rig):
         time.sleep(READY_S)
         self._words.append(Decision(command=command))
 
-    def _on_state(self, message):
+    def _on_typed_state(self, message):
         self.state = unpack_state(message)
 
     def _tick(self):
