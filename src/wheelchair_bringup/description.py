@@ -46,7 +46,12 @@ def describe(
         check_words(settings)
     tones = options.tones and CONTROLLER in nodes and has_loudspeaker()
     if options.display or tones:
-        nodes[DISPLAY] = DisplaySettings(driver.array, options.display, options.display_port, tones)
+        recognizer = settings["command_recognizer"]
+        nodes[DISPLAY] = DisplaySettings(
+            *(driver.array, options.display, options.display_port, tones),
+            language=recognizer.language,
+            voice=recognizer.voice,
+        )
     if options.markers:
         nodes[MARKERS] = ArraySettings(driver.array)
     if options.record:

@@ -1,115 +1,96 @@
-"""What the display knows of the graph, and since when. Times are seconds on a steady clock."""
+"""What the display knows of the chair, and since when. Times are seconds on a steady clock."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
 from math import dist, inf
 from typing import NamedTuple
 
-from wheel_controller.motion import REST, Velocity
-from wheelchair_core.blocks import Decision, Localization, Talker
-from wheelchair_core.commands import STOP
-from wheelchair_core.ros.names import CONTROLLER
+from wheel_controller.state import Activity, DriveState, Hold, Verdict
+from wheelchair_core.blocks import Localization, Talker
+from wheelchair_core.geometry import MicArray
+from wheelchair_core.ros.names import NODES
+from wheelchair_display.health import Health
 
-STATUS_LASTS_S = 2.5  # every node reports once a second
-STREAM_LASTS_S = 1.0  # odom and localization come ten times a second or more
-ANSWER_S = 1.0  # a command and the drive's verdict on it come by different topics, in either order
+STREAM_LASTS_S = 1.0  # the drive's state and the localisation come four times a second or more
+ROLLING = 0.02  # m/s, of either wheel
 
 _PATH_STEP_M = 0.05
 _PATH_POINTS = 400
 _REMEMBERED = 20  # things heard
 
-
-class Pose(NamedTuple):
-    x: float
-    y: float
-    heading: float
+Pose = tuple[float, float, float]  # x, y and heading
 
 
-@dataclass(frozen=True)
-class Status:
-    """A node's last word on /diagnostics."""
+class Heard(NamedTuple):
+    """`before` is the state in which the word found the chair. `at` is minus infinity for a word
+    that was said before the display started."""
 
     at: float
-    healthy: bool
-    text: str
-    values: Mapping[str, str]
-
-
-@dataclass
-class Heard:
-    """`refusal` is why the drive did not obey a command."""
-
-    at: float
-    decision: Decision
-    refusal: str = ""
+    verdict: Verdict
+    before: DriveState
 
 
 class Board:
-    def __init__(self) -> None:
-        self.statuses: dict[str, Status] = {}
+    """`last_state` may be stale, whereas `drive()` never is."""
+
+    def __init__(self, array: MicArray, now: float, nodes: Sequence[str] = NODES) -> None:
+        self.array, self.health = array, Health(nodes, now)
+        self.last_state: DriveState | None = None
         self.heard: deque[Heard] = deque(maxlen=_REMEMBERED)
-        self.last_command: Heard | None = None  # which outlasts any amount of chatter
+        self.heard_count = 0
         self.path: deque[tuple[float, float]] = deque(maxlen=_PATH_POINTS)
-        self.pose, self.velocity = Pose(0.0, 0.0, 0.0), REST
+        self.pose: Pose = (0.0, 0.0, 0.0)
+        self.has_battery = False
         self.rider_spoke_at = self.driven_at = -inf
         self.rider_position: list[float] | None = None
         self._where: Localization | None = None
-        self._located_at = -inf
-        self._reckoned_at: float | None = None
+        self._located_at = self._state_at = -inf
 
-    def status(self, node: str, now: float) -> Status | None:
-        """Nothing, if it is stale."""
-        status = self.statuses.get(node)
-        return status if status and now - status.at < STATUS_LASTS_S else None
+    @property
+    def finished(self) -> bool:
+        """Whether the drive's last word was that it had stopped the chair and was leaving."""
+        state = self.last_state
+        return state is not None and Hold.EXIT in state.holds and not any(state.velocity)
 
-    def drive(self, now: float) -> Status | None:
-        """Where odometry is followed, its end shows a dead drive sooner."""
-        halted = self._reckoned_at is not None and not self.reckons(now)
-        return None if halted else self.status(CONTROLLER, now)
-
-    def reckons(self, now: float) -> bool:
-        return self._reckoned_at is not None and now - self._reckoned_at < STREAM_LASTS_S
+    def drive(self, now: float) -> DriveState | None:
+        return self.last_state if now - self._state_at < STREAM_LASTS_S else None
 
     def where(self, now: float) -> Localization | None:
         return self._where if now - self._located_at < STREAM_LASTS_S else None
 
-    def report(self, node: str, status: Status) -> None:
-        if node == CONTROLLER and (last := self.statuses.get(node)) and last.values["doing"]:
-            self.driven_at = status.at
-        self.statuses[node] = status
-        if node == CONTROLLER:
-            self._judge(status.at)
+    def follow(self, state: DriveState, now: float) -> bool:
+        """Returns whether it is news, which a page should show at once."""
+        before, self.last_state, self._state_at = self.last_state, state, now
+        seen = before.verdicts if before else ()
+        for verdict in state.verdicts:
+            if verdict not in seen:
+                self.heard.append(Heard(now if before else -inf, verdict, before or DriveState()))
+                self.heard_count += bool(before)
+        self.has_battery |= state.battery_percent is not None
+        if state.activity in (Activity.MOVING, Activity.BRAKING) or any(state.velocity):
+            self.driven_at = now
+        return not before or _gist(before) != _gist(state)
 
-    def hear(self, decisions: Iterable[Decision], now: float) -> None:
-        for decision in decisions:
-            self.heard.append(heard := Heard(now, decision))
-            if decision.command:
-                self.last_command = heard
-        self._judge(now)
+    def heard_since(self, count: int) -> list[Heard]:
+        """What has been heard since `heard_count` had that value."""
+        return list(self.heard)[count - self.heard_count :] if count < self.heard_count else []
 
     def locate(self, where: Localization, now: float) -> None:
         self._where, self._located_at = where, now
         if where.voice.talker is Talker.RIDER:
             self.rider_position, self.rider_spoke_at = where.position[:2].tolist(), now
 
-    def reckon(self, pose: Pose, velocity: Velocity, now: float) -> None:
-        if self.path and pose == (0, 0, 0) != self.pose:
+    def reckon(self, pose: Pose) -> None:
+        if pose == (0, 0, 0) != self.pose:
             self.path.clear()  # the drive has started again, and counts from here
-        self.pose, self.velocity, self._reckoned_at = pose, velocity, now
+        self.pose = pose
         if not self.path or dist(pose[:2], self.path[-1]) >= _PATH_STEP_M:
-            self.path.append((round(pose.x, 3), round(pose.y, 3)))
+            self.path.append((round(pose[0], 2), round(pose[1], 2)))
 
-    def _judge(self, now: float) -> None:
-        if not (heard := self.last_command) or now - heard.at > ANSWER_S:
-            return
-        command = heard.decision.command
-        if not (drive := self.drive(now)):
-            heard.refusal = "the drive is not answering"
-            return
-        quoted, reason = f'"{command}" ', drive.values["stopped_by"]
-        refused = reason.removeprefix(quoted) if reason.startswith(quoted) else ""
-        # The drive quotes a command that it refuses, but while held may take a second to. And a
-        # hold that is reported after the command may have begun after it.
-        certain = refused or (drive.at <= heard.at and command not in (STOP, "sleep"))
-        heard.refusal = (drive.values["hold"] or refused) if certain else ""
+
+def rolling(state: DriveState) -> bool:
+    return max(map(abs, state.wheels)) >= ROLLING
+
+
+def _gist(state: DriveState) -> object:
+    return state.activity, state.holds, state.awake, state.verdicts[-1:]

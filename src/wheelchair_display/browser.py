@@ -1,4 +1,4 @@
-"""Opening the page for `demo`."""
+"""Opening the page for `demo` and `practice`."""
 
 import os
 import socket
@@ -24,11 +24,15 @@ class Browser:
         with socket.socket() as probe:
             if probe.connect_ex((HOST, self.port)):
                 return
-        self._opener = subprocess.Popen(
-            [sys.executable, "-m", "webbrowser", "-t", address(self.port)],
-            env=os.environ | {"TERM": ""},  # no text browser
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C is not meant for the user's browser
-        )
+        self._opener = open_page(self.port)
+
+
+def open_page(port: int) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-m", "webbrowser", "-t", address(port)],
+        env=os.environ | {"TERM": ""},  # no text browser
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,  # Ctrl-C is not meant for the user's browser
+    )

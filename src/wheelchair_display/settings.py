@@ -16,6 +16,13 @@ class DisplaySettings(ArraySettings):
     )
     tones: bool = setting(True, "Play the tones on the default loudspeaker.")
     volume: float = setting(0.3, "Of the tones, as a share of full scale.", limits=(0.01, 1.0))
+    language: str = setting("en", "The recogniser's vocabulary, to show its words.", fixed=True)
+    voice: str = setting("", "The recogniser's voice profile, if it has one.", fixed=True)
+    display_language: str = setting(
+        "",
+        "The page's language: `en`, `ja`, or a file of your own. Empty for the vocabulary's.",
+        fixed=True,
+    )
 
 
 def address(port: int) -> str:

@@ -1,4 +1,4 @@
-"""The tones: one pitch, in four rhythms."""
+"""The tones: one pitch, in rhythms that differ."""
 
 from enum import Enum
 
@@ -18,6 +18,12 @@ class Tone(Enum):
     AWAKE = (0.13, 0.13)
     ASLEEP = (0.5,)
     FAULT = (0.25, 0.25, 0.25, 0.25)
+    AGAIN = (0.13, 0.4)  # like a question: please say that once more
+    HALT = (0.4, 0.13)
+    LAPSING = (0.13, 0.13, 0.13)
+    OBSTACLE = (0.1, 0.1, 0.1, 0.1, 0.1, 0.1)
+    STEP_MODE = (0.13, 0.4, 0.13)
+    LOW_BATTERY = (0.6, 0.6)
 
 
 def waveform(tone: Tone, rate: int) -> Real:

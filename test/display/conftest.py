@@ -1,10 +1,10 @@
-import os
-import shutil
 import socket
-from contextlib import suppress
+from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+
+from display.browser import chromium, tab  # noqa: F401
+from display.chair import Chair
 
 
 @pytest.fixture
@@ -13,33 +13,18 @@ def port():
         return spare.getsockname()[1]
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    if not (path := shutil.which("chromium")):
-        pytest.skip("the page's tests need chromium, which .ci/run installs")
-    expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
-        yield browser
-        browser.close()
+@pytest.fixture
+def make_chair(tmp_path_factory):
+    with ExitStack() as stack:
+
+        def make(**options):
+            chair = Chair(tmp_path_factory.mktemp("chair"), **options)
+            stack.callback(chair.close)
+            return chair
+
+        yield make
 
 
 @pytest.fixture
-def tab(chromium):
-    """No script may fail in it, and nothing may break its content policy."""
-    with chromium.new_context(viewport={"width": 1280, "height": 720}) as context:
-        tab, errors = context.new_page(), []
-        tab.on("pageerror", errors.append)
-        tab.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
-        yield tab
-    assert not errors
-
-
-@pytest.fixture
-def priority(chromium):
-    """As in test/graph, and not for the browser, which is started first."""
-    before = os.getpriority(os.PRIO_PROCESS, 0)
-    with suppress(PermissionError):
-        os.setpriority(os.PRIO_PROCESS, 0, -10)
-    yield
-    os.setpriority(os.PRIO_PROCESS, 0, before)
+def chair(make_chair):
+    return make_chair()

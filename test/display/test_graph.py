@@ -1,19 +1,17 @@
 """The display on the real graph."""
 
 import os
-import re
-import shutil
-import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 from std_srvs.srv import SetBool
+from visualization_msgs.msg import MarkerArray
 
+from display.sound_server import sound_server
 from graph import test_installation
 from wheelchair_bringup import description
 from wheelchair_bringup.arguments import Options
@@ -29,83 +27,62 @@ CHAIR = "whill"
 launch = test_installation.launch
 
 
-def test_the_page_shows_the_chair_stops_it_and_outlives_faults(tab, priority, port):
-    with Rig([CHAIR], start=False) as rig:
-        with socket.create_server(("127.0.0.1", port)):
-            rig.start_whole(*f"--layout joined --no-tones --display --display-port {port}".split())
-            wait_for(lambda: "already in use" in rig.text("display"), 30, "the port is missed")
-            rig.get_moving()
-        wait_for(lambda: address(port) in rig.text("display"), 30, "the port is free")
-        assert rig.log.count("already in use") == 1
-        tab.goto(address(port))
-        expect(tab.locator("#word")).to_have_text("forward")
-        expect(tab.locator("#sounds-text")).to_contain_text("right")  # the fan
-        expect(tab.locator("#levels .ok")).to_have_count(8)
-        expect(tab.locator("#battery")).to_have_text("Battery 87%")
+def test_the_page_follows_the_wheels_outlives_faults_and_ends_finished(tab, port):
+    def shows(selector, text):
+        expect(tab.locator(selector)).to_have_text(text)
 
-        rig.microphone.say("stop")
-        expect(tab.locator("#headline")).to_have_text("Stopped")
+    def get_moving():
+        shows("#headline", "Stopped")
         rig.await_ready()
         rig.get_moving()
-        expect(tab.locator("#headline")).to_have_text("Moving forward")
-        expect(tab.locator("#left")).to_have_text("0.30")
-        expect(tab.locator("#path-text")).to_have_text(re.compile(r"^(?!0\.0).*\s+Measured"))
+        shows("#headline", "Going forward")
+
+    with Rig([CHAIR], start=False) as rig:
+        markers = rig.listen(MarkerArray, "/markers")
+        with socket.create_server(("127.0.0.1", port)):
+            options = f"--layout joined --markers --display --display-port {port}"
+            run = rig.start_whole(*options.split())
+            wait_for(lambda: "already in use" in rig.text("display"), 30, "the port is missed")
+        wait_for(lambda: address(port) in rig.text("display"), 30, "the port is free")
+        tab.goto(address(port))
+        get_moving()
+        shows("#word", "forward")
+        shows("#left", "0.30")
+        shows("#battery", "Battery 87%")
+        expect(tab.locator("#levels .ok")).to_have_count(8)
         tab.keyboard.press("Escape")
         rig.await_still(10)
-        expect(tab.locator("#detail")).to_have_text("the stop button")
+        shows("#detail", "The stop button was pressed.")
+        outline = next(each for each in markers[-1].markers if each.ns == "outline")
+        assert (outline.points[0].x, outline.points[0].y) == (0.7, 0.325)
 
-        assert rig.set_parameter("wheel_controller", "awake", False).successful
-        expect(tab.locator("#awake")).to_have_text("Asleep")
-        rig.await_ready()
-        rig.microphone.say("left")
-        expect(tab.locator("#reason")).to_have_text("“left”: needs the wake word first")
-        rig.microphone.spoil = lambda block: block * (np.arange(8) != 5)
-        expect(tab.locator("#levels .failed")).to_have_text("5 failed")
-
+        tab.get_by_role("button", name="Lock").click()
+        shows("#headline", "Locked")
+        tab.get_by_role("button", name="Hold to unlock").hover()
+        tab.mouse.down()
+        shows("#headline", "Stopped")
+        tab.mouse.up()
         publishers = rig.node.get_publisher_names_and_types_by_node("display", "/")
         assert {name for name, _ in publishers} <= {"/diagnostics", "/parameter_events", "/rosout"}
         clients = rig.node.get_client_names_and_types_by_node("display", "/")
-        assert [name for name, _ in clients] == ["/stop"]
+        assert {name for name, _ in clients} == {"/stop", "/lock"}
 
-        (drive,) = rig.processes("wheel_controller")
-        with ExitStack() as frozen:
-            drive.send_signal(signal.SIGSTOP)
-            frozen.callback(drive.send_signal, signal.SIGCONT)
-            expect(tab.locator("#detail")).to_contain_text("The drive is not reporting")
-        expect(tab.locator("#headline")).to_have_text("Stopped")
+        rig.microphone.spoil = lambda block: block * (np.arange(8) > 1)
+        shows("#levels .failed", ["0 failed", "1 failed"])
+        shows("#notices", "Microphones 0 and 1 have failed.")
+        rig.microphone.spoil = lambda _block: None
+        expect(tab.locator("#microphones")).to_have_class("stale")
+        shows("#notices", "No sound is arriving from the microphones.")
+        rig.microphone.spoil = None
 
-        rig.processes("display")[0].kill()
-        expect(tab.locator("#word")).to_have_text("None yet")  # from the one that took its place
-        assert rig.processes("wheel_controller") == [drive] and rig.still()
-    expect(tab.locator("#detail")).to_contain_text("The connection is lost")
-
-
-@contextmanager
-def loudspeaker(folder):
-    """Gives the environment that makes it the default output. All that it plays goes to a file."""
-    if not (shutil.which("pulseaudio") and shutil.which("parec")):
-        pytest.skip("the virtual loudspeaker needs the packages in .ci/run")
-    (folder / "socket").unlink(missing_ok=True)
-    (folder / ".asoundrc").write_text("pcm.!default { type pulse }")
-    environment = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"), str(folder))
-    environment["PULSE_SERVER"] = f"unix:{folder}/socket"
-    with ExitStack() as stack:
-
-        def start(*words, **options):
-            process = subprocess.Popen(words, env=os.environ | environment, **options)
-            stack.callback(process.wait)
-            stack.callback(process.kill)
-
-        start(
-            *("pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no"),
-            "--load=module-null-sink sink_name=speaker rate=48000 channels=1 norewinds=1",
-            f"--load=module-native-protocol-unix socket={folder}/socket auth-anonymous=1",
-        )
-        wait_for((folder / "socket").exists, 20, "PulseAudio")
-        layout = "--format=float32le", f"--rate={RATE}", "--channels=1", "--latency-msec=50"
-        played = stack.enter_context((folder / "played").open("wb"))
-        start("parec", "--device=speaker.monitor", *layout, stdout=played)
-        yield environment
+        get_moving()
+        run.terminate()
+        run.wait(20)
+        assert rig.still()
+    tab.wait_for_timeout(500)  # in which the page finds that its server has gone
+    shows("#headline", "Finished")
+    shows("#word", "forward")
+    expect(tab.locator("#map")).to_be_visible()
 
 
 def beeps(path):
@@ -117,7 +94,7 @@ def beeps(path):
     return [(end - start) / 100 for start, end in zip(edges[::2], edges[1::2], strict=False)]
 
 
-def test_tones_need_no_page_and_outlive_their_loudspeaker(priority, tmp_path_factory):
+def test_tones_need_no_page_and_outlive_their_loudspeaker(tmp_path_factory):
     folder = tmp_path_factory.mktemp("speaker")
 
     def sounded(tone):
@@ -125,7 +102,7 @@ def test_tones_need_no_page_and_outlive_their_loudspeaker(priority, tmp_path_fac
         return last == pytest.approx(list(tone.value), abs=0.04)
 
     with Rig([CHAIR], start=False) as rig:
-        with loudspeaker(folder) as environment:
+        with sound_server(folder, record=True) as environment:
             rig.start_whole("--layout", "joined", "--tones", environment=environment)
             wait_for(lambda: rig.text("display") == "page off, tones on", 30, "the display")
             rig.get_moving()
@@ -133,7 +110,7 @@ def test_tones_need_no_page_and_outlive_their_loudspeaker(priority, tmp_path_fac
         rig.microphone.say("stop")
         wait_for(lambda: "no tones" in rig.text("display"), 20, "the loudspeaker is missed")
         rig.await_still()
-        with loudspeaker(folder):
+        with sound_server(folder, record=True):
             rig.call(SetBool, "lock", data=True)
             wait_for(lambda: sounded(Tone.FAULT), 20, "the tone for a fault")
         assert "Traceback" not in rig.log

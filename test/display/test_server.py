@@ -7,19 +7,17 @@ from unittest.mock import Mock
 
 import pytest
 
+from wheelchair_display.controls import HOLD_S, PressAndHold, controls
 from wheelchair_display.server import PageServer
 
 
-@pytest.fixture(scope="module")
-def running():
-    with closing(PageServer(0, lambda: {"word": "secret"}, None)) as server:
-        yield server
-
-
 @pytest.fixture
-def server(running):
-    running.stop = Mock(return_value=True)
-    return running
+def server():
+    stop, lock = Mock(return_value=True), Mock(return_value=True)
+    files = {"/": ("text/html", b"")}
+    with closing(PageServer(0, files, lambda: {"word": "secret"}, controls(stop, lock))) as server:
+        server.stop, server.lock = stop, lock
+        yield server
 
 
 def ask(server, method, path, headers=()):
@@ -36,7 +34,7 @@ def test_it_listens_on_loopback_alone(server):
 @pytest.mark.parametrize("host", ["127.0.0.1:8420", "localhost:9000"])
 def test_its_own_page_can_read_and_stop(server, host):
     headers = {"Host": host, "Origin": f"http://{host}", "Sec-Fetch-Site": "same-origin"}
-    assert ask(server, "GET", "/state", headers) == (200, b'{"word": "secret"}')
+    assert ask(server, "GET", "/state", headers) == (200, b'{"word": "secret", "edition": 0}')
     assert ask(server, "POST", "/stop", headers)[0] == 200
     server.stop.assert_called_once()
 
@@ -55,12 +53,13 @@ def test_its_own_page_can_read_and_stop(server, host):
     ],
 )
 def test_another_site_can_neither_read_nor_stop(server, headers):
-    for method, path in (("GET", "/"), ("GET", "/state"), ("POST", "/stop")):
+    for method, path in (("GET", "/"), ("GET", "/state"), *(("POST", p) for p in server.actions)):
         assert ask(server, method, path, headers)[0] == 403
     server.stop.assert_not_called()
 
 
 def test_there_is_nothing_else(server):
+    assert set(server.actions) == {"/stop", "/lock", "/unlock"}
     for path in ("/stop", "/../server.py", "/server.py"):
         assert ask(server, "GET", path)[0] == 404
     for path in ("/forward", "/state", "/reset_emergency_stop"):
@@ -79,3 +78,21 @@ def test_a_stalled_client_does_not_hold_up_a_stop(server):
         assert ask(server, "POST", "/stop")[0] == 200
         stalled.sendall(b"te HTTP/1.1\r\nHost: localhost\r\n\r\n")
         assert stalled.recv(12) == b"HTTP/1.1 200"
+
+
+def test_no_single_request_unlocks(server):
+    for path in ("/unlock", "/unlock?press=a", "/lock?data=false"):
+        assert ask(server, "POST", path)[0] == 200
+    server.lock.assert_called_once_with(True)
+
+
+def presses(names, every_s):
+    """The times at which the chair is unlocked."""
+    button = PressAndHold()
+    return [n * every_s for n, name in enumerate(names) if button.held(name, n * every_s)]
+
+
+def test_only_one_unbroken_press_unlocks_and_only_once():
+    assert presses("a" * 40, 0.25) == [HOLD_S]
+    assert presses("aaaabbbbccccdddd", 0.25) == []
+    assert presses("a" * 40, 1.0) == []

@@ -48,14 +48,16 @@ def blocks(seconds, fan_db, place, tones, words=()):
 def voiced(*scene):
     """The blocks in which the localiser finds a talker. Noise alone has a few."""
     localizer = make_localizer(load_settings(None, {})["sound_localizer"])
-    talkers = [localizer.process(block).voice.talker for block in blocks(6, *scene)]
+    talkers = [localizer.process(block).voice.talker for block in blocks(17, *scene)]
     return {(count, talker) for count, talker in enumerate(talkers) if talker is not Talker.NOBODY}
 
 
 @pytest.mark.parametrize("place", ["headrest", "armrest"])
 @pytest.mark.parametrize("fan_db", [-15, -60])
 def test_no_tone_counts_as_anybodys_voice(place, fan_db):
-    assert voiced(fan_db, place, tuple(enumerate(Tone, 1))) <= voiced(fan_db, "rider", ())
+    assert voiced(
+        fan_db, place, tuple((1 + 1.5 * n, tone) for n, tone in enumerate(Tone))
+    ) <= voiced(fan_db, "rider", ())
 
 
 @pytest.mark.parametrize("place", ["headrest", "armrest"])

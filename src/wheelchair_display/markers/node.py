@@ -1,23 +1,25 @@
-"""localization, decisions and odom -> markers"""
+"""localization, decisions, drive_state and odom -> markers"""
 
 import json
 import time
 from collections import deque
 from dataclasses import replace
-from math import dist
+from math import dist, inf
 from typing import Any
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Odometry
 from visualization_msgs.msg import MarkerArray
-from wheelchair_voice.msg import Hearing, Localization
+from wheelchair_voice.msg import DriveState, Hearing, Localization
 
+from wheel_controller.ros.state_message import LATCHED, TOPIC, unpack_state
 from wheelchair_core.geometry import load_array
 from wheelchair_core.ros.messages import unpack_localization
 from wheelchair_core.ros.names import MARKERS
 from wheelchair_core.ros.node import OK, BaseNode
 from wheelchair_core.settings import ArraySettings
+from wheelchair_display.board import STREAM_LASTS_S
 from wheelchair_display.markers import shapes
 
 _DRAW_EVERY_S = 0.2
@@ -31,11 +33,14 @@ class Node(BaseNode[ArraySettings]):
         self._array = load_array(self.settings.array)
         self._where: Localization | None = None
         self._command = ""
+        self._state: DriveState | None = None
+        self._state_at = -inf
         self._path: deque[tuple[float, float, float]] = deque(maxlen=_PATH_POINTS)
         self._draw_at = 0.0
         self._markers = self.create_publisher(MarkerArray, "markers", 1)
         self.create_subscription(Localization, "localization", self._on_localization, 1)
         self.create_subscription(Hearing, "decisions", self._on_decisions, 10)
+        self.create_subscription(DriveState, TOPIC, self._on_state, LATCHED)
         self.create_subscription(Odometry, "odom", self._on_odometry, 1)
         self.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, 10)
 
@@ -53,6 +58,12 @@ class Node(BaseNode[ArraySettings]):
             failed = (where := unpack_localization(self._where)).failed_microphones
             markers += [shapes.rider(where), *shapes.noises(self._array, where)]
         markers.append(shapes.microphones(self._array, failed))
+        if self._state:
+            state, fresh = (
+                unpack_state(self._state),
+                time.monotonic() < self._state_at + STREAM_LASTS_S,
+            )
+            markers += [shapes.outline(state), *shapes.limit(state if fresh else None)]
         if self._command:
             markers.append(shapes.command(self._command))
         if len(self._path) > 1:
@@ -65,6 +76,9 @@ class Node(BaseNode[ArraySettings]):
     def _on_decisions(self, hearing: Hearing) -> None:
         for decision in hearing.decisions:
             self._command = decision.command or self._command
+
+    def _on_state(self, state: DriveState) -> None:
+        self._state, self._state_at = state, time.monotonic()
 
     def _on_odometry(self, odometry: Odometry) -> None:
         place = odometry.pose.pose.position.x, odometry.pose.pose.position.y, 0.0

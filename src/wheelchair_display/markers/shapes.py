@@ -6,6 +6,7 @@ from geometry_msgs.msg import Point, Vector3
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker
 
+from wheel_controller.state import DriveState
 from wheelchair_core.blocks import Localization, Real, Talker
 from wheelchair_core.geometry import MicArray, unit_vectors
 from wheelchair_core.ros.names import BASE_FRAME
@@ -29,6 +30,30 @@ def chair() -> list[Marker]:
         wheel.pose.orientation.x = wheel.pose.orientation.w = 0.5**0.5
         parts.append(wheel)
     return parts
+
+
+def outline(state: DriveState) -> Marker:
+    """What the guard keeps clear. It is orange while something limits the speed."""
+    front, rear, side = state.outline
+    colour = _ORANGE if state.limit else _GREEN
+    marker = _marker("outline", Marker.LINE_STRIP, (0, 0, 0.02), (0.02, 0, 0), colour)
+    corners = (front, side), (-rear, side), (-rear, -side), (front, -side), (front, side)
+    marker.points = [_point((x, y, 0)) for x, y in corners]
+    return marker
+
+
+def limit(state: DriveState | None) -> list[Marker]:
+    """The point that limits the speed or last halted the chair, and what kind of limit that is.
+    Each is deleted while there is none."""
+    x, y = (state and state.limit_point) or (1.0, 0.0)
+    point = _marker("limit", Marker.SPHERE, (x, y, 0.15), (0.15,) * 3, _RED, number=0)
+    label = _marker("limit", Marker.TEXT_VIEW_FACING, (x, y, 0.4), (0, 0, 0.12), _WHITE, number=1)
+    label.text = str(state.limit) if state and state.limit else ""
+    if not (state and state.limit_point):
+        point.action = Marker.DELETE
+    if not label.text:
+        label.action = Marker.DELETE
+    return [point, label]
 
 
 def microphones(array: MicArray, failed: Sequence[int]) -> Marker:

@@ -1,102 +1,99 @@
-// Fetches the state five times a second, and shows it.
+// Shows the state. Its sentences arrive finished, in the page's language.
 
-import { byId, items, write } from "./dom.js";
-import { drawPath, drawSounds } from "./drawings.js";
-import { confirmStop } from "./stop.js";
+import { byId, fill, make, set, write, writeWhole } from "./dom.js";
+import { drawAround, drawSounds } from "./drawings.js";
+import { onState, whenChanged } from "./link.js";
+import "./lock.js";
+import "./stop.js";
 
-const POLL_MS = 200;
-const STALE_MS = 1000;
-const RECENT_S = 5;
-
-const ago = (s) => (s < 60 ? `${s} s ago` : `${Math.floor(s / 60)} min ago`);
 const signed = (speed) => (speed < 0 ? "−" : "") + Math.abs(speed).toFixed(2);
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
-const why = ({ word, reason }) => (word ? `“${word}”: ${reason}` : capital(reason));
+const item = (...names) => () => make("li", ...names.flatMap((name) => [make(name), " "]));
 
-function showDrive(drive, absence) {
-  const headline = drive?.headline ?? "No data";
-  byId("banner").dataset.kind = drive?.kind ?? "stale";
-  byId("headline").classList.toggle("long", headline.length > 16);
-  write(byId("headline"), headline);
-  write(byId("detail"), drive?.detail ?? absence);
-  byId("awake").classList.toggle("on", Boolean(drive?.awake));
-  write(byId("awake"), !drive ? "" : drive.awake ? "Awake" : "Asleep");
-  write(byId("pace"), !drive ? "" : drive.awake ? `Pace: ${drive.pace}` : "Say the wake word");
-  write(byId("battery"), drive?.battery ? `Battery ${drive.battery}%` : "");
+function showBanner({ kind, headline, detail, advice }) {
+  set(byId("banner"), { "data-kind": kind });
+  writeWhole(byId("headline"), headline);
+  write(byId("detail"), detail);
+  write(byId("advice"), advice);
 }
 
-function showCommand(heard) {
-  const { word, command, refusal } = heard ?? { word: "None yet", command: "None yet" };
-  const meaning = [word !== command && `means ${command}`, refusal && "not obeyed"];
-  byId("command").classList.toggle("refused", Boolean(refusal));
-  byId("word").classList.toggle("long", !heard || word.length > 10);
-  write(byId("word"), word);
-  write(byId("meaning"), meaning.filter(Boolean).join(", "));
-  write(byId("command-age"), heard ? ago(heard.age) : "");
+function showModes({ awake = false, mode = "", pace = "", battery = "" }) {
+  byId("awake").classList.toggle("on", awake);
+  write(byId("awake"), mode);
+  write(byId("pace"), pace);
+  write(byId("battery"), battery);
 }
 
-function showIgnored([latest, ...earlier]) {
-  byId("reason").classList.toggle("recent", latest?.age < RECENT_S);
-  write(byId("reason"), latest ? why(latest) : "Nothing yet");
-  write(byId("ignored-age"), latest ? ago(latest.age) : "");
-  items(byId("earlier"), earlier.length, () => document.createElement("li")).forEach((item, n) => {
-    write(item, `${why(earlier[n])} (${ago(earlier[n].age).replaceAll(" ", "\u00a0")})`);
+function showHeard([latest, ...earlier]) {
+  set(byId("latest"), { "data-outcome": latest?.outcome ?? "none" });
+  writeWhole(byId("word"), latest?.word ?? byId("word").dataset.text);
+  for (const part of ["did", "why", "age"]) write(byId(part), latest?.[part] ?? "");
+  fill(byId("earlier"), earlier, item("strong", "time", "span"), (line, heard) => {
+    const [word, age, did] = line.children;
+    set(line, { "data-outcome": heard.outcome });
+    write(word, heard.word);
+    write(age, heard.age);
+    write(did, heard.did);
   });
 }
 
-function showMotion(motion) {
-  write(byId("left"), signed(motion.left));
-  write(byId("right"), signed(motion.right));
-  drawPath(motion);
+function showAround(around) {
+  drawAround(around);
+  write(byId("around-caption"), around.caption);
+  fill(byId("ways"), around.ways, item("span", "strong"), (line, { way, name, text, free }) => {
+    set(line, { "data-way": way, class: free ? "free" : "blocked" });
+    write(line.children[0], name);
+    write(line.children[1], text);
+  });
 }
 
-function makeChannel() {
-  const item = document.createElement("li");
-  const meter = Object.assign(document.createElement("meter"), { min: -90, max: 0 });
-  item.append(document.createElement("span"), meter);
-  return item;
+function showWords(words) {
+  fill(byId("word-list"), words, item("strong", "small", "span"), (line, offer) => {
+    const [word, own, effect] = line.children;
+    set(line, { "data-command": offer.command, "data-outcome": offer.outcome });
+    writeWhole(word, offer.word);
+    write(own, offer.own);
+    write(effect, offer.effect);
+  });
 }
 
-function showChannels(channels) {
-  items(byId("levels"), channels.length, makeChannel).forEach((item, n) => {
-    const { level, health } = channels[n];
-    const [label, meter] = item.children;
-    item.className = health;
-    write(label, `${n} ${health === "unknown" ? "?" : health}`);
-    meter.value = level;
-    meter.ariaLabel = `Microphone ${n}, ${health}`;
-    meter.ariaValueText = meter.title = `${level} dB`;
+function showSounds(sounds) {
+  drawSounds(sounds);
+  write(byId("sounds-caption"), sounds.caption);
+}
+
+function showWheels([left, right]) {
+  write(byId("left"), signed(left));
+  write(byId("right"), signed(right));
+}
+
+function showMicrophones(microphones) {
+  fill(byId("levels"), microphones, item("span", "meter"), (line, microphone) => {
+    const [label, meter] = line.children;
+    const { name, level, health, failed } = microphone;
+    set(line, { class: failed ? "failed" : "ok" });
+    write(label, `${microphones.indexOf(microphone)} ${health}`);
+    set(meter, { min: -90, max: 0, value: level, "aria-label": name, title: `${level} dB` });
   });
 }
 
 function card(id, data, show) {
   byId(id).classList.toggle("stale", !data);
-  if (data) show(data);
+  if (data) whenChanged(id, data, show);
 }
 
-// With no state, the display's own node is out of reach.
-function show(state) {
-  const absence = state ? "The drive is not reporting" : "The connection is lost";
-  showDrive(state?.drive, `${absence}. The chair may be moving.`);
-  write(byId("problems"), state?.problems.join("\n") ?? "");
-  card("command", state, ({ command }) => showCommand(command));
-  card("ignored", state?.ignored, showIgnored);
-  card("sounds", state?.sounds, (sounds) => drawSounds(sounds, state.layout, state.channels));
-  card("motion", state?.motion, showMotion);
-  card("channels", state?.channels, showChannels);
-}
-
-async function poll() {
-  const askedAt = performance.now();
-  try {
-    const answer = await fetch("state", { signal: AbortSignal.timeout(STALE_MS) });
-    const state = await answer.json();
-    show(state);
-    confirmStop(state.drive, askedAt);
-  } catch {
-    show(null);
-  }
-  setTimeout(poll, POLL_MS);
-}
-
-poll();
+onState((state) => {
+  const { kind, noData, disconnected } = byId("banner").dataset;
+  if (!state && kind === "finished") return; // The ride stays on show after the server has gone.
+  if (state && state.language !== document.documentElement.lang) return location.reload();
+  showBanner(state?.banner ?? { kind: "stale", headline: noData, detail: disconnected, advice: "" });
+  showModes(state?.drive ?? {});
+  write(byId("notices"), state?.notices.join(" ") ?? "");
+  card("heard", state?.heard, showHeard);
+  card("around", state?.around, showAround);
+  card("words", state?.words, showWords);
+  card("sounds", state?.sounds, showSounds);
+  card("wheels", state?.around?.wheels, showWheels);
+  card("microphones", state?.microphones, showMicrophones);
+  byId("messages").hidden = !state?.messages.length;
+  write(byId("messages").lastElementChild, state?.messages.join("\n") ?? "");
+});
