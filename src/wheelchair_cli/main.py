@@ -34,12 +34,12 @@ def main() -> int:
 
 def _parse_arguments() -> argparse.Namespace:
     # These load only now, so that a Ctrl-C meanwhile is silent.
-    from wheelchair_cli import fitting, graph, replay, simulate
+    from wheelchair_cli import fitting, graph, practice, replay, simulate
 
     parser = argparse.ArgumentParser(
         prog="wheelchair-voice", description="A voice drive for powered wheelchairs."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for job in (graph, fitting, replay, simulate):
+    for job in (practice, graph, fitting, replay, simulate):
         job.add_commands(commands)
     return parser.parse_args()

@@ -29,7 +29,8 @@ class Chain:
         self._recognizer.interrupt()
 
     def process(self, audio: Real) -> list[Decision]:
-        enhanced = self._beamformer.process(audio, self._localizer.process(audio))
+        self.localization = self._localizer.process(audio)
+        enhanced = self._beamformer.process(audio, self.localization)
         return self._recognizer.process(self._compensator.process(enhanced))
 
 

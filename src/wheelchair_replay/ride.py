@@ -37,7 +37,7 @@ class Ride:
 
     def __init__(self, settings: NodeSettings) -> None:
         self._screening = Screening(settings[DRIVER])
-        self._chain = Chain(settings)
+        self.chain = Chain(settings)
         self._blocks = 0
         self.drive = Drive(settings[CONTROLLER], lambda: self.now)
 
@@ -50,9 +50,9 @@ class Ride:
         self._blocks += 1
         decisions: tuple[Decision, ...] = ()
         if fault := self._screening.fault(audio):
-            self._chain.interrupt()
+            self.chain.interrupt()
         else:
-            decisions = tuple(self._chain.process(audio))
+            decisions = tuple(self.chain.process(audio))
             self.drive.hear(Heartbeat(stamp_ns, BLOCK_S, decisions), test_only=False)
         self.drive.step()
         drive = self.drive

@@ -109,13 +109,13 @@ def lift(seed: int = 0) -> Task:
     return Task("lift", seed, Plan((car, landing)), _near(seed, 0, 0.05, 3), ((0.0, 0.0),), goal)
 
 
-def table(seed: int = 0) -> Task:
+def table(seed: int = 0, front: float = _FRONT) -> Task:
     """From 2 m away, bring the footrest within 15 cm of a table, square to it within 15 degrees.
-    The table is solid down to the floor, so the scanner sees its edge."""
+    The table is solid down to the floor, so the scanner sees its edge. `front` is the outline's."""
     plan = Plan((room(-4.5, -2.5, 2, 2.5), Thing(Kind.FURNITURE, box(0.4, 0, 0.8, 1.4))))
-    goal = Goal((-_FRONT - 0.15, -0.35), (-_FRONT, 0.35), 0.0, radians(15))
-    start = _near(seed, -2 - _FRONT, 0.25, 10)
-    return Task("table", seed, plan, start, ((-_FRONT - 0.08, 0.0),), goal)
+    goal = Goal((-front - 0.15, -0.35), (-front, 0.35), 0.0, radians(15))
+    start = _near(seed, -2 - front, 0.25, 10)
+    return Task("table", seed, plan, start, ((-front - 0.08, 0.0),), goal)
 
 
 def slalom(seed: int = 0) -> Task:

@@ -1,0 +1,1 @@
+"""`wheelchair-voice practice`: a simulated chair, driven through any one microphone."""

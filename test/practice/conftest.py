@@ -1,0 +1,1 @@
+from display.browser import chromium, tab  # noqa: F401

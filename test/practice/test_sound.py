@@ -1,0 +1,76 @@
+"""From the one microphone to the array."""
+
+import numpy as np
+import pytest
+from scipy.signal import oaconvolve
+
+from practice.voice import blocks, speech
+from wheelchair_core.blocks import BLOCK, RATE
+from wheelchair_core.geometry import load_array
+from wheelchair_display.tones import Tone, waveform
+from wheelchair_practice.bystander import bystander_words
+from wheelchair_practice.choices import Ambience, Noise
+from wheelchair_practice.meter import Condition, Meter, voice_level
+from wheelchair_practice.soundscape import Convolver, Soundscape
+
+
+def listen(audio):
+    meter = Meter()
+    return meter, [each for each in map(meter.push, blocks(audio)) if each is not None]
+
+
+@pytest.mark.parametrize(
+    ("levels", "condition"),
+    [
+        ({}, Condition.GOOD),
+        ({"hiss_db": -200}, Condition.GOOD),  # a microphone with a noise gate
+        ({"level_db": -60, "hiss_db": -85}, Condition.SOFT),
+        ({"level_db": -30, "hiss_db": -35}, Condition.SOFT),
+        ({"level_db": -2}, Condition.LOUD),
+        ({"level_db": -200, "hiss_db": -200}, Condition.MUTED),
+        ({"level_db": -200}, Condition.WAITING),
+    ],
+)
+def test_the_meter_says_what_is_wrong_with_a_microphone(levels, condition):
+    assert listen(speech(1, "forward", 1, "left", 1, **levels))[0].condition is condition
+
+
+def test_the_meter_cuts_out_each_word_and_takes_no_tone_for_one():
+    meter, utterances = listen(speech(1, "forward", 1, waveform(Tone.FAULT, RATE), 1, "left", 1))
+    assert [round(len(each) / RATE) for each in utterances] == [1, 1]
+    assert meter.voice_db == pytest.approx(-26, abs=3)
+    assert voice_level(blocks(speech("left", level_db=-45))) == pytest.approx(-45, abs=3)
+
+
+def test_the_hiss_of_a_microphone_that_is_unmuted_is_no_voice():
+    meter, utterances = listen(np.append(np.zeros(5 * RATE, np.float32), speech(6)))
+    assert (meter.condition, utterances) == (Condition.WAITING, [])
+
+
+def test_block_by_block_convolution_is_exact_and_adds_no_delay():
+    random = np.random.default_rng(0)
+    response, dry = random.normal(size=(1300, 3)), random.normal(size=6 * BLOCK)
+    convolver = Convolver(response)
+    wet = np.concatenate([convolver.push(block) for block in blocks(dry)])
+    np.testing.assert_allclose(wet, oaconvolve(dry[:, None], response)[: len(dry)], atol=1e-6)
+
+
+def level_db(audio, voice_db, ambience, speed=0.0):
+    room = Soundscape(load_array("paper"), bystander_words("en"), voice_db)
+    heard = [room.hear(block, voice_db, ambience, speed) for block in blocks(audio)]
+    return 10 * np.log10(np.mean(np.square(heard)))
+
+
+@pytest.mark.parametrize(
+    ("noise", "voice_db"), [(noise, -20) for noise in [*Noise][1:]] + [(Noise.FAN, -45)]
+)
+def test_a_noise_is_as_far_below_the_voice_as_was_chosen_at_any_gain(noise, voice_db):
+    words = speech("forward", "left", "right", "backward", level_db=voice_db, hiss_db=-200)
+    quiet = np.zeros(8 * RATE, np.float32)
+    snr_db = level_db(words, voice_db, Ambience()) - level_db(quiet, voice_db, Ambience(noise, 10))
+    assert snr_db == pytest.approx(10, abs=2.5)
+
+
+def test_the_motors_sound_only_while_the_wheels_turn():
+    quiet, motors = np.zeros(RATE, np.float32), Ambience(motors=True)
+    assert level_db(quiet, -26, motors, 0.4) > level_db(quiet, -26, motors, 0.0) + 15
