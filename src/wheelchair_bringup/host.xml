@@ -14,6 +14,12 @@
     <rtps>
       <useBuiltinTransports>false</useBuiltinTransports>
       <userTransports><transport_id>udp</transport_id></userTransports>
+      <!-- ROS has no use for these descriptions of types, and they can crash Cyclone DDS 0.10. -->
+      <propertiesPolicy>
+        <properties>
+          <property><name>fastdds.type_propagation</name><value>disabled</value></property>
+        </properties>
+      </propertiesPolicy>
       <builtin>
         <mutation_tries>120</mutation_tries>
         <!-- The nodes listen to no multicast, which another computer could send. So a program that

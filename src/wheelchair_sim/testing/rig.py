@@ -204,12 +204,9 @@ class Rig(ExitStack):
             self._clients[name] = self.node.create_client(kind, name)
         client = self._clients[name]
         assert client.wait_for_service(10), name
-        for _ in range(5):  # a service can be found before it has found us, and lose its answer
-            future = client.call_async(kind.Request(**fields))
-            with suppress(TimeoutError):
-                wait_for(future.done, 2, "")
-                return future.result()
-        raise TimeoutError(f"{name} does not answer")
+        future = client.call_async(kind.Request(**fields))
+        wait_for(future.done, 10, f"an answer from {name}")
+        return future.result()
 
     def _join_ros(self) -> None:
         confined = with_profile(os.environ, Path(__file__).with_name("loopback.xml"))
