@@ -30,6 +30,7 @@ HELP = {
     "use_sim_time": "judge the age of audio by /clock; with no input, listen to ros2 bag play",
     "display": "serve a page on this computer that shows the chair's state and can stop it",
     "display_port": f"that page's port; by default {DEFAULT_PORT}",
+    "display_language": "that page's language: en, ja or a file; by default the vocabulary's",
     "tones": "beep for a command or a fault; on by default where there is a loudspeaker",
     "markers": "publish markers, for rviz or Foxglove",
     "record": "record the microphones and the ride to this folder, as a bag",
@@ -49,4 +50,5 @@ class Options:
     record: str = ""
     display: bool = False
     display_port: int = DEFAULT_PORT
+    display_language: str = ""
     tones: bool = True

@@ -24,6 +24,7 @@ from wheelchair_core.ros.names import (
 from wheelchair_core.settings import ArraySettings, Settings, Value
 from wheelchair_display.loudspeaker import has_loudspeaker
 from wheelchair_display.settings import DISPLAY, DisplaySettings
+from wheelchair_display.wording import load_wording
 
 _UNDECODED = re.compile("[\ud800-\udfff]")  # Python keeps a name's stray bytes as surrogates.
 _PARTS = {"all": NODES, "hearing": HEARING_NODES, "drive": (CONTROLLER,)}
@@ -51,7 +52,10 @@ def describe(
             *(driver.array, options.display, options.display_port, tones),
             language=recognizer.language,
             voice=recognizer.voice,
+            display_language=options.display_language,
         )
+        check_text("display_language", options.display_language)
+        load_wording(recognizer.language, recognizer.voice, options.display_language)
     if options.markers:
         nodes[MARKERS] = ArraySettings(driver.array)
     if options.record:

@@ -47,6 +47,9 @@ def add_commands(commands: Commands) -> None:
     run.add_argument(
         "--tones", action=argparse.BooleanOptionalAction, default=True, help=HELP["tones"]
     )
+    run.add_argument(
+        "--display-language", default="", metavar="NAME", help=HELP["display_language"]
+    )
     run.add_argument("--record", default="", metavar="DIR", help=HELP["record"])
     for name, choices in CHOICES.items():
         run.add_argument(_flag(name), choices=choices, default=choices[0], help=HELP[name])

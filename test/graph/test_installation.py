@@ -75,7 +75,11 @@ def test_the_launch_file_opens_the_network_and_allows_simulated_time_only_when_t
 
 
 def test_the_launch_file_records_and_draws_only_when_told(launch, tmp_path):
-    *_, markers, recorder, rviz = launch(rviz="true", record=str(tmp_path / "ride"))
+    page = {"display": "true", "display_language": "ja"}
+    *_, display, markers, recorder, rviz = launch(
+        rviz="true", record=str(tmp_path / "ride"), **page
+    )
+    assert 'display:display_language:="ja"' in display.ros_arguments
     assert (markers.executable, recorder.executable) == ("markers", "recorder")
     assert rviz.package == "rviz2" and Path(rviz.arguments[-1]).is_file()
 

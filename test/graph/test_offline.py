@@ -99,6 +99,7 @@ def test_the_other_commands_leave_only_what_they_were_asked_for_and_the_drives_s
         "check --input words.wav",
         "calibrate --input words.wav --out array.yaml",
         "enroll --from takes --out rider.voice",
+        "practice --headless --input takes/left/0.flac",
         "run --input short.wav --layout joined --display --markers --record ride",
     ):
         done = computer.run(COMMAND, *line.split())

@@ -181,6 +181,7 @@ def inputs(tmp_path_factory):
         ("--input .", "no bag"),
         ("--input good.wav --method paper", "no word for wake"),
         ("--input good.wav --language missing.yaml", "missing.yaml"),
+        ("--input good.wav --display --display-language missing.yaml", "missing.yaml"),
         ("--input caf\udce9.wav", "only UTF-8"),
         ("--input good.wav --record ~nobody-at-all/ride", "no home folder"),
         ("--part drive --config state.yaml", "state_dir"),
