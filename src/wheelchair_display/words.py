@@ -10,6 +10,7 @@ from wheelchair_display.board import Board, Heard
 from wheelchair_display.wording import Wording
 
 _SHOWN = 4
+_READING_S = 4.0  # for which the rider's word stays on top, whatever others say
 # The page has two columns of words, and opposites stand side by side. Any others follow.
 _PAIRED = (
     *(WAKE, STOP, "forward", "backward", "left", "right", "nudge_left", "nudge_right"),
@@ -31,10 +32,14 @@ def history(board: Board, say: Wording, now: float) -> list[dict[str, Any]]:
     for place, heard in enumerate(reversed(board.heard)):
         idle = heard.verdict.outcome is Outcome.IGNORED
         latest.setdefault(heard.verdict.rejection if idle else place, heard)
-    return [
-        account(heard, say) | {"age": _age(now - heard.at, say)}
-        for heard in list(latest.values())[:_SHOWN]
-    ]
+    shown = list(latest.values())
+    if (
+        len(shown) > 1
+        and shown[0].verdict.rejection is Rejection.NOT_RIDER
+        and now < shown[1].at + _READING_S
+    ):
+        shown[:2] = shown[1], shown[0]
+    return [account(heard, say) | {"age": _age(now - heard.at, say)} for heard in shown[:_SHOWN]]
 
 
 def account(heard: Heard, say: Wording) -> dict[str, Any]:

@@ -61,7 +61,10 @@ def main(args: Namespace) -> int:
             _show(server, wait=path is not None)
         stack.enter_context(closing(blocks))
         _practise(session, blocks, turn, interrupted, transcript, server, loudspeaker)
-    print(session.report())
+    for task, _, score in session.results:
+        print(session.report(task, score))
+    if (last := session.attempt).score.words and not last.result:
+        print(session.report(last.name, last.score), say("practice.unfinished"))
     print(session.verdict_on_voice())
     if args.summary:
         write_new(args.summary, summary(session).encode(), args.replace)

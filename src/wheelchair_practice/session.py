@@ -64,7 +64,10 @@ class Session:
 
     @property
     def condition(self) -> Condition:
-        return Condition.MISSING if self.problem else self.meter.condition
+        if self.problem:
+            return Condition.MISSING
+        waiting = self.meter.condition is Condition.WAITING
+        return Condition.GOOD if waiting and self.tally.understood else self.meter.condition
 
     @property
     def bystander_remark(self) -> str:
@@ -73,9 +76,8 @@ class Session:
     def describe(self, score: Score) -> str:
         return self.say("practice.result", **score._asdict() | {"seconds": round(score.seconds)})
 
-    def report(self) -> str:
-        name = self.say(f"practice.task_name.{self.attempt.name}")
-        return f"{name}: {self.describe(self.attempt.score)}"
+    def report(self, task: str, score: Score) -> str:
+        return f"{self.say(f'practice.task_name.{task}')}: {self.describe(score)}"
 
     def verdict_on_voice(self) -> str:
         if not (trouble := self.tally.trouble):
@@ -121,7 +123,7 @@ class Session:
         attempt = self.attempt
         if attempt.judge():
             self.results.append((attempt.name, attempt.scanner, attempt.score))
-            self._tell(f"{self.say('practice.done')} {self.report()}")
+            self._tell(f"{self.say('practice.done')} {self.report(attempt.name, attempt.score)}")
         elif attempt.result and attempt.following and self.now > attempt.done_at + _NEXT_TASK_S:
             self.start(attempt.following, attempt.scanner)
 

@@ -147,7 +147,9 @@ def test_a_talkative_bystander_does_not_bury_the_riders_word(chair):
     for _ in range(12):
         chair.mumble(Rejection.NOT_RIDER)
     words = [heard["word"] for heard in chair.view()["heard"]]
-    assert words == ["Someone else", "left?", "wheelchair"]
+    assert words == ["left?", "Someone else", "wheelchair"]
+    chair.run(4)
+    assert chair.latest[0] == "Someone else"
 
 
 def test_a_word_from_before_the_display_started_has_no_age_and_no_tone(chair):

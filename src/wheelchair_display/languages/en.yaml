@@ -346,6 +346,7 @@ practice:
   without_scanner: Without the scanner
   result: Words $words, $seconds s, bumps $bumps
   bump: Bump!
+  unfinished: (not finished)
   done: Well done!
   next: The next task starts in a moment.
   last: That was the last task.

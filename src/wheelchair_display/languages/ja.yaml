@@ -24,7 +24,7 @@ page:
   lock_failed: ロックを切り替えられませんでした。もう一度お試しください。
   heard: 聞こえたことば
   around: 車いすのまわり
-  words: ことばと、いま言うと起きること
+  words: いま言うと起きること
   sounds: 上から見た音の位置
   microphones: マイク
   messages: 調整担当者向けのメッセージ（英語）
@@ -230,7 +230,7 @@ heard:
   obeyed: 実行しました：$effect
   only_stopped: 停止だけしました。
   refused: 実行しませんでした。
-  ignored: 何もしませんでした。
+  ignored: 何もしていません。
   unsure_of: $word？
   own: 登録した声
 
@@ -338,6 +338,7 @@ practice:
   with_scanner: センサーあり
   without_scanner: センサーなし
   result: $words語、$seconds秒、接触$bumps回
+  unfinished: （未完了）
   bump: ぶつかりました！
   done: できました！
   next: まもなく次の課題が始まります。

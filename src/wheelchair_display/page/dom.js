@@ -35,12 +35,13 @@ export function set(element, attributes) {
 export const shape = (name, attributes) =>
   set(document.createElementNS("http://www.w3.org/2000/svg", name), attributes);
 
-// Tells the style sheet how wide a text's longest word is, so that it can be shrunk and not broken.
+// Tells the style sheet how wide a text and its longest word are, to shrink it and not break it.
 function measure(element, text) {
   const pen = (measure.pen ??= new OffscreenCanvas(1, 1).getContext("2d"));
   pen.font = `bold 100px ${getComputedStyle(element).fontFamily}`;
   const widths = text.split(" ").map((word) => pen.measureText(word).width / 100);
   element.style.setProperty("--ems", Math.max(...widths, 1));
+  element.style.setProperty("--line-ems", Math.max(pen.measureText(text).width / 100, 1));
 }
 
 export function writeWhole(element, text) {
