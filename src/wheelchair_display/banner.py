@@ -96,7 +96,9 @@ def _next_word(drive: DriveState, say: Wording) -> str:
     if drive.halt is Halt.OBSTACLE:
         return say("advice.near")
     resumable = "resume" in say.words and _offered(drive, "resume")
-    return say("advice.resume" if resumable else "advice.move")
+    if resumable:
+        return say("advice.resume")
+    return say("advice.move" if "forward" in say.words else "advice.any_word")
 
 
 def _offered(drive: DriveState, command: str) -> bool:

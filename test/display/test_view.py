@@ -288,3 +288,17 @@ def test_a_silent_scanner_shows_no_way_as_free(make_chair):
 
 def test_every_command_has_a_preview(chair):
     assert set(COMMANDS) <= {each.command for each in chair.state.previews}
+
+
+def test_the_riders_own_actions_and_places_are_listed_and_followed(make_chair, tmp_path):
+    (vocabulary := tmp_path / "mine.yaml").write_text(
+        "stop: stop\nwake: computer\nactions:\n  tilt: lean back\nplaces:\n  lab: kitchen\n"
+    )
+    chair = make_chair(language=str(vocabulary), places="lab 1 2 0", nav_vel="twist")
+    assert (chair.effects["lean back"], chair.effects["kitchen"]) == ("Nothing now",) * 2
+    chair.say("wake")
+    assert (chair.effects["lean back"], chair.effects["kitchen"]) == ("Action: tilt", "Go to lab")
+    assert chair.banner[2] == "Say one of the words that are lit."
+    chair.say("action:tilt", "place:lab")
+    assert chair.banner[0] == "Going to kitchen"
+    assert chair.view()["heard"][1]["did"] == "Obeyed: Action: tilt"

@@ -67,6 +67,7 @@ detail:
 advice:
   wake: Say $wake to wake the chair.
   move: Say where to go, such as $forward.
+  any_word: Say one of the words that are lit.
   resume: Say $resume to go on.
   stop: Say $stop to stop.
   renew: Say $forward to keep going.
@@ -413,3 +414,12 @@ teaching:
   too_many: That is more than one voice profile can hold. Tick fewer words.
   none_ticked: Tick the words to teach first.
   bad_take: That take was of no use.
+
+# Why a take was of no use.
+flaw:
+  not_rider: Nothing was heard from the rider's place.
+  clips: That was too loud.
+  short: That was too short.
+  soft: That was too soft against the noise.
+  long: That was too long for a word.
+  pause: That had a pause in it.

@@ -66,6 +66,7 @@ detail:
 advice:
   wake: $wakeと言うと、操作を始められます。
   move: $forwardなど、進む方向を言ってください。
+  any_word: 明るく表示されていることばを言ってください。
   resume: $resumeと言うと、続きを走ります。
   stop: 止めるには$stopと言ってください。
   renew: 進み続けるには$forwardと言ってください。
@@ -406,3 +407,11 @@ teaching:
   too_many: 一度に登録できる数を超えています。選ぶことばを減らしてください。
   none_ticked: 先に、登録することばを選んでください。
   bad_take: いまの録音は使えませんでした。
+
+flaw:
+  not_rider: 利用者の位置から声が聞こえませんでした。
+  clips: 声が大きすぎました。
+  short: 短すぎました。
+  soft: 雑音に比べて声が小さすぎました。
+  long: ことばとしては長すぎました。
+  pause: 途中で途切れました。
