@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from wheelchair_core.ros.names import CONTROLLER, HEARING_NODES
 
 STATUS_LASTS_S = 2.5  # every node reports about once a second
-_OVERDUE_S = 1.6  # this is enough, if the chair has gone deaf as well
+_OVERDUE_S = 1.4  # this is enough, if the chair has gone deaf as well
+_BACK_S = 8.0  # A node may be started again so soon that nobody could have read its name.
 
 
 class Status(NamedTuple):
@@ -31,6 +32,8 @@ class Health:
     def __init__(self, expected: Sequence[str], now: float) -> None:
         self.statuses: dict[str, Status] = {}
         self._expected, self._started_at = expected, now
+        self._missed: set[str] = set()
+        self._back_at: dict[str, float] = {}
 
     def report(
         self, node: str, healthy: bool, text: str, values: Mapping[str, str], now: float
@@ -38,6 +41,14 @@ class Health:
         last = self.statuses.get(node)
         since = last.since if last and last.healthy == healthy else now
         self.statuses[node] = Status(now, since, healthy, text, values)
+        if node in self._missed and last:
+            self._back_at[node] = now
+        self._missed.discard(node)
+
+    def returned(self, now: float) -> list[str]:
+        """The nodes that `faults` found absent a moment ago, and that are reporting again."""
+        recent = (node for node, at in self._back_at.items() if now < at + _BACK_S)
+        return [node for node in recent if node not in self._missed]
 
     def status(self, node: str, now: float, lasts_s: float = STATUS_LASTS_S) -> Status | None:
         status = self.statuses.get(node)
@@ -63,6 +74,7 @@ class Health:
                 continue  # The drive speaks for itself, in its state.
             if not status and now > self._started_at + STATUS_LASTS_S:
                 faults.absent.append(node)
+                self._missed.add(node)
             elif status and not status.healthy:
                 cleared = (each and each.healthy and each.at >= status.since for each in earlier)
                 if not chained or all(cleared):

@@ -66,7 +66,9 @@ class Node(BaseNode[DisplaySettings]):
             self._look_at = now + _LOOK_EVERY_S
             if now >= self._open_at:
                 self._open_page(now)
-            if (tone := self._cues.due(now)) and self.settings.tones and self._loudspeaker:
+            with self._lock:
+                tone = self._cues.due(now)
+            if tone and self.settings.tones and self._loudspeaker:
                 self._loudspeaker.play(tone, self.settings.volume)
             self._report()
         return 2 * _LOOK_EVERY_S

@@ -73,6 +73,7 @@ def _notices(board: Board, drive: DriveState | None, say: Wording, now: float) -
         return say(f"part.{node}") if f"part.{node}" in say.texts else node
 
     notices = [say("notice.not_running", part=part(node)) for node in absent]
+    notices += [say("notice.returned", part=part(node)) for node in board.health.returned(now)]
     if failed := _failed_microphones(board, now):
         key = "microphones_failed" if len(failed) > 1 else "microphone_failed"
         notices.append(say(f"notice.{key}", numbers=say.listed(failed)))

@@ -252,7 +252,14 @@ def test_a_dead_node_is_named_and_no_other_ever_is(make_chair, node, from_the_st
     assert chair.banner[0] == "Cannot hear" and "“wheelchair”" not in chair.banner[2]
     chair.dead.clear()
     chair.run(1.5)
-    assert (chair.banner[0], chair.view()["notices"]) == ("Stopped", [])
+    back = (
+        []
+        if from_the_start
+        else [f"{chair.wording(f'part.{node}')} stopped for a moment, and is back."]
+    )
+    assert (chair.banner[0], chair.view()["notices"]) == ("Stopped", back)
+    chair.run(7)
+    assert chair.view()["notices"] == []
 
 
 def test_obstacles_and_free_ways_match_the_world(make_chair):

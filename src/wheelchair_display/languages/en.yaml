@@ -321,6 +321,7 @@ part:
 
 notice:
   not_running: $part is not running.
+  returned: $part stopped for a moment, and is back.
   trouble: $part reports trouble.
   microphone_failed: Microphone $numbers has failed.
   microphones_failed: Microphones $numbers have failed.

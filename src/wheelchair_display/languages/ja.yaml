@@ -314,6 +314,7 @@ part:
 
 notice:
   not_running: $partが動いていません。
+  returned: $partが一時止まりましたが、復帰しました。
   trouble: $partに問題があります。
   microphone_failed: マイク$numbersが故障しています。
   microphones_failed: マイク$numbersが故障しています。
