@@ -8,6 +8,7 @@ from wheel_controller.state import (
     DriveState,
     Halt,
     Hold,
+    Limit,
     Outcome,
     Verdict,
     Way,
@@ -36,7 +37,7 @@ def banner(board: Board, say: Wording, now: float) -> Banner:
     if drive.hold:
         return _held(drive, drive.hold, say)
     if drive.activity is Activity.MOVING:
-        return _moving(drive, say)
+        return _moving(drive, board.limit(now), say)
     if drive.activity is Activity.BRAKING or rolling(drive):
         if now < board.driven_at + _COASTING_S:
             return Banner("moving", say("headline.stopping"), _cause(drive, say))
@@ -64,7 +65,7 @@ def _held(drive: DriveState, hold: Hold, say: Wording) -> Banner:
     return Banner("held", say.of(hold, "name"), detail, say.of(hold, "remedy"))
 
 
-def _moving(drive: DriveState, say: Wording) -> Banner:
+def _moving(drive: DriveState, limit: Limit | None, say: Wording) -> Banner:
     ways = "_".join(way.name.lower() for way in (drive.travel, drive.turn) if way)
     if drive.driver is Driver.NAVIGATION:
         headline = say("headline.place", place=say.word(f"place:{drive.place}"))
@@ -72,7 +73,7 @@ def _moving(drive: DriveState, say: Wording) -> Banner:
         headline = say("headline.other_source")
     else:
         headline = say(f"headline.{ways or 'moving'}")
-    influence = drive.limit or drive.assist
+    influence = limit or drive.assist
     detail = say("detail.lapsing") if drive.lapsing else say.of(influence) if influence else ""
     renewable = drive.lapsing and drive.travel is Way.FORWARD
     return Banner("moving", headline, detail, say("advice.renew" if renewable else "advice.stop"))

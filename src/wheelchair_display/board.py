@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import dist, inf
 from typing import NamedTuple
 
-from wheel_controller.state import Activity, DriveState, Hold, Verdict
+from wheel_controller.state import Activity, DriveState, Hold, Limit, Verdict
 from wheelchair_core.blocks import Localization, Talker
 from wheelchair_core.geometry import MicArray
 from wheelchair_core.ros.names import NODES
@@ -14,6 +14,7 @@ from wheelchair_display.health import Health
 STREAM_LASTS_S = 1.0  # the drive's state and the localisation come four times a second or more
 ROLLING = 0.02  # m/s, of either wheel
 
+_LIMIT_LINGERS_S = 0.7
 _PATH_STEP_M = 0.05
 _PATH_POINTS = 400
 _REMEMBERED = 20  # things heard
@@ -44,7 +45,8 @@ class Board:
         self.rider_spoke_at = self.driven_at = -inf
         self.rider_position: list[float] | None = None
         self._where: Localization | None = None
-        self._located_at = self._state_at = -inf
+        self._limit: Limit | None = None
+        self._located_at = self._state_at = self._limited_at = -inf
 
     @property
     def finished(self) -> bool:
@@ -58,6 +60,11 @@ class Board:
     def where(self, now: float) -> Localization | None:
         return self._where if now - self._located_at < STREAM_LASTS_S else None
 
+    def limit(self, now: float) -> Limit | None:
+        """What has just limited this move. A limit can come and go with each scan, and a sentence
+        that did the same could be neither read nor spoken."""
+        return self._limit if now < self._limited_at + _LIMIT_LINGERS_S else None
+
     def follow(self, state: DriveState, now: float) -> bool:
         """Returns whether it is news, which a page should show at once."""
         before, self.last_state, self._state_at = self.last_state, state, now
@@ -66,6 +73,8 @@ class Board:
             if verdict not in seen:
                 self.heard.append(Heard(now if before else -inf, verdict, before or DriveState()))
                 self.heard_count += bool(before)
+        if state.limit or state.activity is not Activity.MOVING:
+            self._limit, self._limited_at = state.limit, now
         self.has_battery |= state.battery_percent is not None
         if state.activity in (Activity.MOVING, Activity.BRAKING) or any(state.velocity):
             self.driven_at = now

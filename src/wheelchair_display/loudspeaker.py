@@ -1,7 +1,7 @@
 """The default sound output, played from a thread of its own so that it delays nothing else."""
 
 from queue import SimpleQueue
-from threading import Thread
+from threading import Lock, Thread
 
 from wheelchair_display.tones import Tone, waveform
 
@@ -17,10 +17,16 @@ def has_loudspeaker() -> bool:
 
 
 class Loudspeaker:
-    """Open only while it plays. `problem` is why the last tone could not be played."""
+    """Open only while it plays. `problem` is why the last tone could not be played.
 
-    def __init__(self) -> None:
+    To find a card that has come back, PortAudio must be started afresh, which frees every stream of
+    the process. If a microphone shares the process, that is left to it, and it must not do so while
+    the loudspeaker holds the lock `playing`.
+    """
+
+    def __init__(self, playing: "Lock | None" = None) -> None:
         self.problem = ""
+        self._alone, self._playing = playing is None, playing or Lock()
         self._waiting: SimpleQueue[tuple[Tone, float] | None] = SimpleQueue()
         self._thread = Thread(target=self._serve, daemon=True)
         self._thread.start()
@@ -40,10 +46,10 @@ class Loudspeaker:
         while request := self._waiting.get():
             tone, volume = request
             try:
-                if self.problem:  # PortAudio lists the cards only when it starts
+                if self.problem and self._alone:
                     sounddevice._terminate()
                     sounddevice._initialize()
-                with sounddevice.OutputStream(channels=1, dtype="float32") as stream:
+                with self._playing, sounddevice.OutputStream(channels=1, dtype="float32") as stream:
                     stream.write(volume * waveform(tone, round(stream.samplerate)))
                 self.problem = ""
             except sounddevice.PortAudioError as error:

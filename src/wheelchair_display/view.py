@@ -1,6 +1,6 @@
 """The board as the page shows it: finished sentences and plain data, and None for what is stale."""
 
-from math import degrees, dist
+from math import degrees, dist, isnan
 from typing import Any
 
 import numpy as np
@@ -120,16 +120,16 @@ def _around(board: Board, drive: DriveState | None, say: Wording, reach: float |
 
 def _way(way: Way, drive: DriveState, say: Wording) -> View:
     room = getattr(drive.clearance, way.name.lower())
-    if way in drive.blocked:
-        text = say("around.blocked")
+    kind = "blocked" if way in drive.blocked else "unseen" if isnan(room) else "free"
+    if kind != "free":
+        text = say(f"around.{kind}")
     elif way in (Way.FORWARD, Way.BACKWARD) and room < _FAR_M:
         text = say("around.free_metres", metres=f"{room:.1f}")
     elif way in (Way.LEFT, Way.RIGHT) and degrees(room) < _FAR_DEGREES:
         text = say("around.free_degrees", degrees=int(degrees(room) / 5) * 5)
     else:
         text = say("around.free")
-    name = say.of(way)
-    return {"way": way.name.lower(), "name": name, "free": way not in drive.blocked, "text": text}
+    return {"way": way.name.lower(), "name": say.of(way), "kind": kind, "text": text}
 
 
 def _sounds(board: Board, say: Wording, now: float) -> View | None:

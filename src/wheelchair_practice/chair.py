@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from mic_array_driver.settings import DriverSettings
 from wheel_controller.drive import Drive
 from wheel_controller.readings import Mount
 from wheel_controller.settings import UNSCANNED_SPEED, DriveSettings
 from wheel_controller.state import Hold
 from wheelchair_core.blocks import BLOCK_S, Real
-from wheelchair_core.ros.names import CONTROLLER
+from wheelchair_core.ros.names import CONTROLLER, DRIVER
 from wheelchair_replay.chain import NodeSettings
 from wheelchair_replay.ride import Moment, Ride
 from wheelchair_sim.world.world import World
@@ -20,7 +21,8 @@ class SimulatedChair:
 
     def __init__(self, settings: NodeSettings) -> None:
         self._settings: DriveSettings = settings[CONTROLLER]
-        self.ride = Ride(settings)
+        # The levels at which a real array counts as muted or overloaded say nothing of this one.
+        self.ride = Ride({**settings, DRIVER: DriverSettings(array=settings[DRIVER].array)})
 
     def seat(self, scanner: bool, locked: bool) -> None:
         """Start the drive afresh. The hearing keeps what it has learnt of the room."""

@@ -19,8 +19,8 @@ from wheelchair_display.settings import DisplaySettings, address
 from wheelchair_display.wording import load_wording
 from wheelchair_fitting.new_file import check_new, write_new
 from wheelchair_practice.choices import Ambience
-from wheelchair_practice.meter import Meter, voice_level
-from wheelchair_practice.microphones import LEAD_IN_S, Heard, live, played, recorded
+from wheelchair_practice.meter import Meter
+from wheelchair_practice.microphones import LEAD_IN_S, Heard, Recording, live
 from wheelchair_practice.serving import serve
 from wheelchair_practice.session import Session
 from wheelchair_practice.summary import summary
@@ -37,13 +37,15 @@ def main(args: Namespace) -> int:
     say = load_wording(recognizer.language, recognizer.voice, args.display_language)
     if args.summary:
         check_new(args.summary, args.replace)
+    playing = Lock()
     if path := source.recording:
-        meter = Meter(voice_level(recorded(path)))
-        blocks = played(path, in_real_time=not args.headless)
+        recording = Recording(path)
+        meter = Meter(recording.voice_db)
+        blocks = recording.play(in_real_time=not args.headless)
     else:
         if args.headless or args.input:  # Otherwise the page says that it is missing, and waits.
             find_card(source, 1)
-        meter, blocks = Meter(), live(SoundCard(source, 1))
+        meter, blocks = Meter(), live(SoundCard(source, 1), playing)
     transcript = Transcript(LEAD_IN_S if path else 0.0)
     ambience = Ambience(args.noise, args.snr, args.motors, args.bystander)
     session = Session(settings, say, ambience, meter, transcript.tell)
@@ -57,13 +59,13 @@ def main(args: Namespace) -> int:
         if not args.headless:
             server = stack.enter_context(closing(serve(session, turn, args.display_port)))
             if args.tones and has_loudspeaker():
-                loudspeaker = stack.enter_context(closing(Loudspeaker()))
+                loudspeaker = stack.enter_context(closing(Loudspeaker(playing)))
             _show(server, wait=path is not None)
         stack.enter_context(closing(blocks))
         _practise(session, blocks, turn, interrupted, transcript, server, loudspeaker)
     for task, _, score in session.results:
         print(session.report(task, score))
-    if (last := session.attempt).score.words and not last.result:
+    if (last := session.attempt).unfinished:
         print(session.report(last.name, last.score), say("practice.unfinished"))
     print(session.verdict_on_voice())
     if args.summary:

@@ -32,6 +32,7 @@ class Attempt:
         model = self.task.world() if self.task else random_world(_FREE_WORLD)
         chair = replace(Chair.random(seed), outline=outline)
         self.world = World(model.plan, model.pose, chair, seed=seed, now=now)
+        self.start = model.pose
         self.result: Score | None = None
         self.done_at = 0.0
         self._words, self._began_at = 0, now
@@ -40,6 +41,11 @@ class Attempt:
     def score(self) -> Score:
         seconds = self.world.now - self._began_at if self._words else 0.0
         return self.result or Score(self._words, seconds, len(self.world.contacts))
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether it has been begun, and not done."""
+        return bool(self._words and not self.result)
 
     def count_word(self) -> None:
         if not self._words:

@@ -37,10 +37,11 @@ class Condition(StrEnum):
 
 
 class Meter:
-    """An energy detector with a running minimum for its background. Levels are in dBFS."""
+    """An energy detector with a running minimum for its background. Levels are in dBFS.
+    `known_db` is that of a recording's voice, whose silences are then no sign of muting."""
 
-    def __init__(self, expected_db: float = _USUAL_DB) -> None:
-        self._expected_db = expected_db
+    def __init__(self, known_db: float | None = None) -> None:
+        self._known_db = known_db
         self.level_db = SILENT_DB
         self._levels: deque[float] = deque(maxlen=_BACKGROUND)
         self._blocks: deque[Real] = deque(maxlen=_LONGEST + _MARGIN)
@@ -53,7 +54,8 @@ class Meter:
     @property
     def voice_db(self) -> float:
         """The level at which this rider usually speaks."""
-        return median(self._voices) if self._voices else self._expected_db
+        expected_db = _USUAL_DB if self._known_db is None else self._known_db
+        return median(self._voices) if self._voices else expected_db
 
     @property
     def quiet_s(self) -> float:
@@ -62,7 +64,8 @@ class Meter:
 
     @property
     def condition(self) -> Condition:
-        return Condition.MUTED if self._silent_blocks >= _MUTED else self._verdict
+        muted = self._silent_blocks >= _MUTED and self._known_db is None
+        return Condition.MUTED if muted else self._verdict
 
     def push(self, block: Real) -> Real | None:
         """Take a block of one channel. Returns the utterance that it ends, with quiet around it."""
@@ -98,10 +101,9 @@ class Meter:
         return audio
 
 
-def voice_level(blocks: Iterable[Real]) -> float:
-    """The level at which the talker in a recording usually speaks."""
-    meter, levels = Meter(), []
-    quiet = [np.zeros(BLOCK, np.float32)] * _MARGIN
-    for part in (quiet, blocks, quiet):
-        levels += [meter.voice_db for block in part if meter.push(block) is not None]
-    return median(levels) if levels else _USUAL_DB
+def voice_level(blocks: Iterable[Real]) -> float | None:
+    """The level at which the talker in a recording usually speaks, if there is one. The recording
+    must begin and end with a pause."""
+    meter = Meter()
+    levels = [meter.voice_db for block in blocks if meter.push(block) is not None]
+    return median(levels) if levels else None

@@ -19,6 +19,7 @@ from wheelchair_practice.bystander import bystander_words
 from wheelchair_practice.chair import SimulatedChair
 from wheelchair_practice.choices import Ambience
 from wheelchair_practice.course import Attempt, Score
+from wheelchair_practice.denoiser import Denoiser
 from wheelchair_practice.lesson import Lesson
 from wheelchair_practice.meter import Condition, Meter
 from wheelchair_practice.microphones import Heard
@@ -35,8 +36,8 @@ _REMARK_S = 3.5
 
 class Session:
     """`tell` is given a line for each event of the course. `results` has every task that was done:
-    its name, whether with the scanner, and its score. `profile` is set once a lesson succeeds.
-    `problem` is why the microphone gives nothing, in English."""
+    its name, whether with the scanner, and its score. `profile` has the words of the `lessons`
+    that have succeeded. `problem` is why the microphone gives nothing, in English."""
 
     def __init__(
         self,
@@ -52,13 +53,14 @@ class Session:
         voice = settings[_RECOGNIZER].voice
         self._takes = read_profile(Path(voice).expanduser()) if voice else []
         self._soundscape = Soundscape(array, bystander_words(say("code")), meter.voice_db)
+        self._denoiser = Denoiser()
         self._silence: Real = np.zeros((BLOCK, array.channels), np.float32)
         self._chair, self._worker = SimulatedChair(settings), ThreadPoolExecutor(1)
         self._taught_chair: Future[SimulatedChair] | None = None
         self.now, self.board, self.tally = 0.0, Board(array, 0.0, nodes=()), Tally()
         self.results: list[tuple[str, bool, Score]] = []
         self.lesson: Lesson | None = None
-        self.lesson_outcome, self.profile = "", b""
+        self.lesson_outcome, self.profile, self.lessons = "", b"", 0
         self._locked, self.problem = False, ""
         self._remark, self._remark_at = "", -inf
 
@@ -137,6 +139,7 @@ class Session:
 
     def _room(self, voice: Real) -> Real:
         speed = max(map(abs, self.attempt.world.measured))
+        voice = self._denoiser.push(voice)
         audio = self._soundscape.hear(voice, self.meter.voice_db, self.ambience, speed)
         if word := self._soundscape.bystander_said:
             remark = self.say("practice.bystander_said", word=self.say("quoted", word=word))
@@ -172,6 +175,7 @@ class Session:
             self._chair, self._taught_chair = self._taught_chair.result(), None
             self._takes, self.profile = lesson.takes, encode_profile(lesson.takes)
             self.lesson, self.lesson_outcome = None, lesson.remark
+            self.lessons += 1
             self.say.enrol(take.command for take in lesson.takes)
             for command in lesson.commands:
                 self.tally.forget(command)

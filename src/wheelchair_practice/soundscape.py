@@ -19,6 +19,7 @@ _LOOP = 256 * BLOCK  # samples of each noise, about 8 s
 _VOICE_GAIN = 0.4  # so that a microphone that clips does not overload the array as well
 # These are against the rider's voice, and the motors' is at full pace.
 _HISS_DB, _MOTORS_DB = -38.0, -12.0
+_LEAST_HISS_DBFS = -88.0  # However soft the voice is, the array must not seem to be muted.
 _FULL_PACE = 0.8  # m/s
 _SETTLING_DB_PER_S = 3.0  # a noise that jumped to a new level would be taken for a talker
 _FADE_DB = 30.0  # below its level, at which a new noise starts
@@ -68,7 +69,8 @@ class Soundscape:
         at = self._blocks * BLOCK % _LOOP
         self._voice_db = _towards(self._voice_db, voice_db, _SETTLING_DB_PER_S)
         others = self._random.standard_normal((BLOCK, self._motors.shape[1]), np.float32)
-        others *= _gain(_HISS_DB)
+        voice_gain = _VOICE_GAIN * _gain(self._voice_db)
+        others *= max(_gain(_HISS_DB), _gain(_LEAST_HISS_DBFS) / voice_gain)
         if ambience.noise is not self._noise:
             self._noise = ambience.noise
             self._noise_db = -ambience.snr_db - (_FADE_DB if self._blocks else 0)
@@ -80,7 +82,7 @@ class Soundscape:
         words = self._bystander(ambience.bystander)
         others[: len(words)] += words
         self._blocks += 1
-        heard = self._mouth.push(voice) + others * _VOICE_GAIN * _gain(self._voice_db)
+        heard = self._mouth.push(voice) + others * voice_gain
         return heard.clip(-1, 1).astype(np.float32)
 
     def _bystander(self, present: bool) -> Real:

@@ -1,5 +1,9 @@
 """What was heard and done, as lines for the terminal, in the page's own words."""
 
+from math import degrees, remainder, tau
+
+import numpy as np
+
 from wheelchair_display.banner import banner
 from wheelchair_display.words import account
 from wheelchair_practice.meter import Condition
@@ -29,6 +33,11 @@ class Transcript:
         else:
             _, headline, detail, _ = banner(board, say, session.now)
             self._update("chair", f"[{headline}] {detail}".strip())
+        start, world = session.attempt.start, session.attempt.world
+        if world.still and world.pose != start:
+            x, y = (f"{metres:z.2f}" for metres in start.to_local(np.array(world.pose[:2])))
+            turned = round(degrees(remainder(world.pose.heading - start.heading, tau)))
+            self._update("place", say("practice.place", x=x, y=y, degrees=turned))
         if session.condition is not Condition.WAITING:
             problem = session.problem and f" ({session.problem})"
             self._update("microphone", say.of(session.condition) + problem)

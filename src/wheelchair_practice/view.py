@@ -34,6 +34,7 @@ def view(session: Session) -> View:
         "room": asdict(session.ambience) | {"noises": {noise: say.of(noise) for noise in Noise}},
         "bystander": session.bystander_remark,
         "voice": _voice(session),
+        "lessons": session.lessons,
         "summary": summary(session),  # so that it can be saved even after the practice has ended
     }
 
@@ -92,5 +93,4 @@ def _voice(session: Session) -> View:
         ],
         "verdict": say.sentences(session.lesson_outcome, session.verdict_on_voice()),
         "teaching": bool(session.lesson),
-        "taught": bool(session.profile),
     }

@@ -2,15 +2,18 @@
 
 import json
 import re
+from dataclasses import replace
+from math import nan
 from random import Random
 
 import pytest
 
 from wheel_controller.motion import STILL, Wheels
-from wheel_controller.state import Halt, Hold
+from wheel_controller.state import Clearance, Halt, Hold, Limit
 from wheelchair_core.blocks import Rejection
 from wheelchair_core.commands import COMMANDS
 from wheelchair_core.ros.names import HEARING_NODES
+from wheelchair_display.banner import banner
 from wheelchair_display.board import Board
 from wheelchair_sim.world import tasks
 from wheelchair_sim.world.random_worlds import random_world
@@ -273,16 +276,32 @@ def test_obstacles_and_free_ways_match_the_world(make_chair):
     assert float(ways["forward"]["text"].removesuffix(" m")) == pytest.approx(
         world.clearance(), abs=0.06
     )
-    assert ways["backward"]["free"] and not world.contacts
+    assert ways["backward"]["kind"] == "free" and not world.contacts
     nearest = min(x for x, y in around["obstacles"] if abs(y) < 0.3 and x > 0)
     assert nearest == pytest.approx(0.7 + world.clearance(), abs=0.06)
     while chair.effects["forward"] != "Blocked":
         chair.say("wake", "forward", then=2)
         assert chair.now < 200
-    assert not chair.view()["around"]["ways"][0]["free"]
+    assert chair.view()["around"]["ways"][0]["kind"] == "blocked"
     chair.say("forward")
     assert chair.chair.wheels == STILL and chair.effects["forward"] == "Push gently"
     assert "say “forward” again" in chair.banner[2]
+
+
+def test_a_way_that_no_sensor_watches_is_not_called_free(make_chair):
+    chair = make_chair(world=tasks.table().world())
+    chair.board.follow(replace(chair.state, clearance=Clearance(backward=nan)), chair.now)
+    assert [way["text"] for way in chair.view()["around"]["ways"]][:2] == ["free", "unseen"]
+
+
+def test_a_limit_that_comes_and_goes_with_each_scan_is_one_sentence(chair):
+    chair.get_moving()
+    details = []
+    for tenth in range(20):
+        now, limit = chair.now + tenth / 10, Limit.OBSTACLE if tenth in (0, 2, 5) else None
+        chair.board.follow(replace(chair.state, limit=limit), now)
+        details.append(banner(chair.board, chair.wording, now).detail)
+    assert set(details[:11]) == {"It is slowing for an obstacle."} and details[-1] != details[0]
 
 
 def test_a_silent_scanner_shows_no_way_as_free(make_chair):

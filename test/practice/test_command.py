@@ -53,10 +53,12 @@ def test_a_stereo_recording_drives_without_ros_and_a_real_chairs_config_touches_
         "Go forward",
         "Going forward",
         "Stopped. It was told",
+        r"From the start: x 0\.[4-9]",
     )
     assert re.search(".*".join([*events, "Finished", "Corridor: Words 4"]), done.stdout, re.DOTALL)
     assert {path.name for path in tmp_path.iterdir()} == {"voice.wav", "chair.yaml", "out.csv"}
-    assert "forward,1,0" in (tmp_path / "out.csv").read_text("utf-8-sig")
+    saved = (tmp_path / "out.csv").read_text("utf-8-sig")
+    assert re.search(r"Corridor,With the scanner,4,[\d.]+,0,no\n.*forward,1,0", saved, re.DOTALL)
 
 
 @pytest.mark.parametrize(
@@ -140,3 +142,28 @@ def test_with_no_microphone_the_page_says_so_in_japanese(tab, tmp_path):
         expect(tab.locator("#headline")).to_have_text("音が聞こえません")
         assert set(re.findall("[A-Za-z]{2,}", tab.locator("body").inner_text())) == {"Esc", "dB"}
         assert_fits(tab, ["くるまいす", "ひだり", "ゆっくり"])
+
+
+# It looks for its microphone every second, and the tone lasts longer than that.
+TONES_AND_NO_MICROPHONE = """
+import itertools, threading
+from mic_array_driver.settings import DriverSettings
+from mic_array_driver.sound_card import SoundCard
+from wheelchair_display.loudspeaker import Loudspeaker
+from wheelchair_display.tones import Tone
+from wheelchair_practice.microphones import live
+
+loudspeaker = Loudspeaker(playing := threading.Lock())
+blocks = live(SoundCard(DriverSettings(input="absent"), 1), playing)
+assert next(blocks).problem
+loudspeaker.play(Tone.LOW_BATTERY, 0.1)
+assert all(heard.problem for heard in itertools.islice(blocks, 50))
+loudspeaker.close()
+assert not loudspeaker.problem, loudspeaker.problem
+"""
+
+
+def test_looking_for_a_microphone_does_not_free_the_stream_of_a_tone(tmp_path_factory):
+    with sound_server(tmp_path_factory.mktemp("card")) as environment:
+        words = [sys.executable, "-c", TONES_AND_NO_MICROPHONE]
+        subprocess.run(words, env=os.environ | environment, check=True, timeout=60)

@@ -31,6 +31,7 @@ def test_a_task_is_scored_and_the_next_begins_by_itself():
     assert view(rider.session)["task"]["name"] == "table"
     rows = list(csv.reader(io.StringIO(summary(rider.session))))
     assert rows[1][:3] == ["Lift", "With the scanner", "3"] and 6 < float(rows[1][3]) < 10
+    assert rows[1][-1] == "yes" and not rows[2]
     assert ["left", "2", "0", ""] in rows
 
 
@@ -55,6 +56,15 @@ def test_a_bystander_moves_nothing_and_the_rider_is_obeyed_in_noise(language, wo
     assert (rider.world.pose, session.attempt.score.words) == (start, 0)
     rider.say(word, 2)
     assert rider.world.pose.heading > start.heading + 0.2 and session.attempt.score.words == 1
+
+
+@pytest.mark.parametrize("levels", [{"hiss_db": -41}, {"level_db": -56, "hiss_db": -90}])
+def test_a_noisy_room_and_a_soft_microphone_still_drive(levels):
+    rider = Rider(FREE, levels=levels, awake=True, muted_db=-60.0)  # as for some real array
+    rider.say(*("left", 1.5, "stop", 1.5) * 3)
+    assert rider.session.tally.understood == {"left": 3, "stop": 3}
+    rider.say(2)
+    assert view(rider.session)["banner"]["headline"] == "Stopped"
 
 
 def test_a_microphone_that_goes_missing_halts_the_chair_and_says_so():

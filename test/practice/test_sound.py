@@ -2,15 +2,19 @@
 
 import numpy as np
 import pytest
+import soundfile
 from scipy.signal import oaconvolve
 
 from practice.voice import blocks, speech
 from wheelchair_core.blocks import BLOCK, RATE
 from wheelchair_core.geometry import load_array
+from wheelchair_core.stft import HOP
 from wheelchair_display.tones import Tone, waveform
 from wheelchair_practice.bystander import bystander_words
 from wheelchair_practice.choices import Ambience, Noise
-from wheelchair_practice.meter import Condition, Meter, voice_level
+from wheelchair_practice.denoiser import Denoiser
+from wheelchair_practice.meter import Condition, Meter
+from wheelchair_practice.microphones import Recording
 from wheelchair_practice.soundscape import Convolver, Soundscape
 
 
@@ -39,7 +43,33 @@ def test_the_meter_cuts_out_each_word_and_takes_no_tone_for_one():
     meter, utterances = listen(speech(1, "forward", 1, waveform(Tone.FAULT, RATE), 1, "left", 1))
     assert [round(len(each) / RATE) for each in utterances] == [1, 1]
     assert meter.voice_db == pytest.approx(-26, abs=3)
-    assert voice_level(blocks(speech("left", level_db=-45))) == pytest.approx(-45, abs=3)
+
+
+@pytest.mark.parametrize(("script", "background_db"), [(["left"], -200), ([1, "left", 1], -66)])
+def test_a_recording_is_played_between_stretches_of_its_own_background(
+    tmp_path, script, background_db
+):
+    soundfile.write(tmp_path / "voice.wav", speech(*script, level_db=-40), RATE)
+    recording = Recording(tmp_path / "voice.wav")
+    played = [heard.samples for heard in recording.play(in_real_time=False)]
+    assert recording.voice_db == pytest.approx(-40, abs=3)
+    for stretch in (played[:40], played[-40:]):
+        assert 10 * np.log10(np.var(stretch) + 1e-20) == pytest.approx(background_db, abs=1)
+
+
+def denoised(audio):
+    """With the delay taken out."""
+    return np.concatenate([*map(Denoiser().push, blocks(audio))])[HOP:]
+
+
+def test_the_denoiser_removes_steady_noise_and_the_tones_and_keeps_the_voice():
+    clean = speech(2, "forward", 1, hiss_db=-200)
+    noisy, word = denoised(speech(2, "forward", 1, hiss_db=-46)), slice(2 * RATE, -RATE - BLOCK)
+    assert noisy[RATE : 2 * RATE - BLOCK].std() < 10 ** ((-46 - 18) / 20)
+    for heard, error in ((noisy, 0.1), (denoised(clean), 0.05)):
+        assert (heard - clean[: len(heard)])[word].std() < error * clean[word].std()
+    tone = np.pad(waveform(Tone.OBSTACLE, RATE), 2 * RATE)
+    assert denoised(tone).std() < 0.05 * tone.std()
 
 
 def test_the_hiss_of_a_microphone_that_is_unmuted_is_no_voice():

@@ -41,7 +41,8 @@ def recording(path, *script, rate=RATE, channels=1):
 class Rider:
     """A session, and the lines that it has `told`."""
 
-    def __init__(self, task="corridor", scanner=True, room=None, **given):
+    def __init__(self, task="corridor", scanner=True, room=None, levels=None, **given):
+        self._levels = levels or {}
         settings, self.told, self._seed = load_settings(None, given), [], 0
         say = load_wording(given.get("language", "en"))
         self.session = Session(settings, say, room or Ambience(), Meter(), self.told.append)
@@ -54,5 +55,5 @@ class Rider:
 
     def say(self, *script):
         self._seed += 1
-        for block in blocks(speech(*script, seed=self._seed)):
+        for block in blocks(speech(*script, seed=self._seed, **self._levels)):
             self.session.step(Heard(block))

@@ -284,6 +284,7 @@ around:
   free_metres: $metres m
   free_degrees: $degrees°
   blocked: blocked
+  unseen: unseen
   no_sensor: No obstacle sensor. The chair sees nothing.
   measured: Measured path, $metres m grid
   estimated: Estimated path, $metres m grid
@@ -365,7 +366,10 @@ practice:
   understood: Understood
   missed: Missed
   gives_trouble: Gives trouble
+  finished: Finished
   "yes": "yes"
+  "no": "no"
+  place: "From the start: x $x m, y $y m, heading $degrees°."
   no_trouble: No word has given trouble so far.
   some_trouble: The chair has trouble with $words. Teach it how you say them.
   teach: Teach the ticked words

@@ -277,6 +277,7 @@ around:
   free_metres: $metres m
   free_degrees: $degrees°
   blocked: 不可
+  unseen: 不明
   no_sensor: 障害物センサーがなく、まわりは見えていません。
   measured: 実測の軌跡（1マス $metres m）
   estimated: 推定の軌跡（1マス $metres m）
@@ -358,7 +359,10 @@ practice:
   understood: 通じた
   missed: 通じなかった
   gives_trouble: 通じにくい
+  finished: 完了
   "yes": はい
+  "no": いいえ
+  place: 出発点から x $x m、y $y m、向き $degrees°。
   no_trouble: いまのところ、通じにくいことばはありません。
   some_trouble: $wordsが通じにくいようです。あなたの言い方を登録しましょう。
   teach: 選んだことばを登録

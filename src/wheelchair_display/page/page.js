@@ -39,8 +39,8 @@ function showHeard([latest, ...earlier]) {
 function showAround(around) {
   drawAround(around);
   write(byId("around-caption"), around.caption);
-  fill(byId("ways"), around.ways, item("span", "strong"), (line, { way, name, text, free }) => {
-    set(line, { "data-way": way, class: free ? "free" : "blocked" });
+  fill(byId("ways"), around.ways, item("span", "strong"), (line, { way, name, text, kind }) => {
+    set(line, { "data-way": way, class: kind });
     write(line.children[0], name);
     write(line.children[1], text);
   });

@@ -4,6 +4,7 @@ import { byId, fill, make, set, shape, write } from "./dom.js";
 import { onState, post, whenChanged } from "./link.js";
 
 let latest = null;
+let profile = null;
 
 function drawScenery({ things, people, goal, route }) {
   const shapes = [];
@@ -66,7 +67,7 @@ function makeWord() {
   return make("li", make("label", box, make("strong"), " ", make("span")));
 }
 
-function showVoice({ words, verdict, teaching, taught }) {
+function showVoice({ words, verdict, teaching }) {
   write(byId("verdict"), verdict);
   fill(byId("tally"), words, makeWord, (line, { command, word, count, trouble }) => {
     const [box, name, counted] = line.firstChild.children;
@@ -79,7 +80,12 @@ function showVoice({ words, verdict, teaching, taught }) {
   });
   if (!teaching && document.activeElement === byId("cancel")) byId("stop").focus();
   byId("cancel").hidden = !teaching;
-  byId("save-voice").hidden = !taught;
+}
+
+// It is fetched at once, so that it can be saved even after the practice has ended.
+async function keepProfile(lessons) {
+  if (lessons) profile = await (await fetch("my.voice")).blob();
+  byId("save-voice").hidden = !lessons;
 }
 
 function start(task) {
@@ -104,12 +110,12 @@ byId("teach").onclick = () => {
 };
 byId("cancel").onclick = () => post("cancel");
 byId("save").onclick = () => save("practice.csv", latest.summary);
-byId("save-voice").onclick = async () => save("my.voice", await (await fetch("my.voice")).blob());
+byId("save-voice").onclick = () => save("my.voice", profile);
 
 onState((state) => {
   const running = Boolean(state?.drive);
   whenChanged("meter", running && state.meter, showMeter);
-  for (const control of document.querySelectorAll("main :is(button, input, select):not(#save)")) {
+  for (const control of document.querySelectorAll("main :is(button, input, select):not(#save, #save-voice)")) {
     control.disabled = !running;
   }
   if (!state) return;
@@ -119,5 +125,6 @@ onState((state) => {
   whenChanged("course", [state.course, state.task.name, state.task.scanner], showCourse);
   whenChanged("room", state.room, showRoom);
   whenChanged("voice", state.voice, showVoice);
+  whenChanged("lessons", state.lessons, keepProfile);
   write(byId("said"), state.bystander);
 });
