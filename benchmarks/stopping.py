@@ -9,7 +9,7 @@ from pathlib import Path
 from wheel_controller.ramp import Limits, Ramp
 from wheelchair_bringup.config import load_settings
 
-SPEEDS = (0.1, 0.2, 0.3, 0.5, 0.8)
+SPEEDS = (0.1, 0.2, 0.3, 0.5, 0.8, 1.4)
 WORD_S = 0.5  # to say it
 DELAY_S = 0.3  # from the end of the word, or from a fault, to the first braking frame
 

@@ -98,7 +98,8 @@ class Surroundings:
 
     `drops` are the ways in which the floor is missing, and `floor_ahead` and `floor_behind` are how
     far the chair can go on floor that has been checked. `scanned` is whether a scanner has the way
-    ahead in view, and `blind` whether there is one that has not.
+    ahead in view, and `blind` whether there is one that has not. `sight` is how far beyond the
+    footrest the sensors reach.
     """
 
     def __init__(
@@ -109,12 +110,13 @@ class Surroundings:
         *,
         scanned: bool = False,
         blind: bool = False,
+        sight: float = inf,
         drops: frozenset[Way] = frozenset(),
         floor_ahead: float = inf,
         floor_behind: float = inf,
     ) -> None:
         self.outline, self.standoff, self.points = outline, standoff, points
-        self.scanned, self.blind, self.drops = scanned, blind, drops
+        self.scanned, self.blind, self.sight, self.drops = scanned, blind, sight, drops
         self.floor_ahead, self.floor_behind = floor_ahead, floor_behind
 
     def room(self, way: Way) -> Room:

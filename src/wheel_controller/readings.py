@@ -68,11 +68,13 @@ class Range(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """`floor` is how far the chair may go on what a drop sensor has checked, and in which way."""
+    """`sight` is how far beyond the footrest the sensor could see, if it looks that way. `floor`
+    is how far the chair may go on what a drop sensor has checked, and in which way."""
 
     fault: Hold | None = None
     points: Complex = NO_POINTS
     sees_ahead: bool = False
+    sight: float | None = None
     drops: frozenset[Way] = frozenset()
     floor: tuple[Way, float] = (Way.FORWARD, inf)
 
@@ -116,7 +118,8 @@ def read_scan(scan: Scan, mount: Mount | None, outline: Outline, view: float) ->
     group = max(int(_FINEST / abs(scan.angle_increment)), 1)
     groups = np.concatenate([distances, np.full(-len(distances) % group, inf)]).reshape(-1, group)
     nearest = groups.argmin(axis=1) + group * np.arange(len(groups))
-    return Reading(None, points[nearest[distances[nearest] < inf]], sees_ahead)
+    sight = mount.x + scan.range_max - outline.front if ahead.any() else None
+    return Reading(None, points[nearest[distances[nearest] < inf]], sees_ahead, sight)
 
 
 def read_range(reading: Range, mount: Mount | None, outline: Outline) -> Reading:
@@ -125,10 +128,13 @@ def read_range(reading: Range, mount: Mount | None, outline: Outline) -> Reading
         return MISFRAMED
     if not _is_valid(reading):
         return INVALID
+    looks_ahead = cos(mount.yaw) > cos(max(_AHEAD, reading.field_of_view / 2))
+    sight = mount.x + reading.max_range - outline.front if looks_ahead else None
     if reading.range >= reading.max_range:
-        return Reading()
+        return Reading(sight=sight)
     angles = np.linspace(-0.5, 0.5, _ARC_POINTS) * reading.field_of_view
-    return Reading(None, _echo(reading, mount, mount._replace(roll=0.0).beams(angles), outline))
+    beams = mount._replace(roll=0.0).beams(angles)
+    return Reading(None, _echo(reading, mount, beams, outline), sight=sight)
 
 
 def read_floor(reading: Range, mount: Mount | None, outline: Outline, depth: float) -> Reading:

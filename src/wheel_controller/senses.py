@@ -122,6 +122,7 @@ class Senses:
             self._settings.standoff,
             scanned=scanned,
             blind=bool(self._settings.scan) and not scanned,
+            sight=max((each.sight for each in readings if each.sight is not None), default=inf),
             drops=frozenset(way for each in readings for way in each.drops),
             floor_ahead=min((m for way, m in floors if way is Way.FORWARD), default=inf),
             floor_behind=min((m for way, m in floors if way is Way.BACKWARD), default=inf),

@@ -136,7 +136,7 @@ class Limit(StrEnum):
     DROP = "a drop"
     CREEPING = "creeping up to an obstacle"
     PUSHING = "pushing"
-    BLIND = "the scanner cannot see ahead"
+    BLIND = "the sensors do not see far enough ahead"
 
 
 class Assist(StrEnum):

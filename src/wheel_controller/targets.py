@@ -70,8 +70,10 @@ def target(
         floor = surroundings.floor_ahead if linear > 0 else surroundings.floor_behind
         on_floor = stoppable(floor, settings.braking, _DROP_REACTION_S)
         shares.append((on_floor / abs(linear), Limit.DROP, None))
-        if not surroundings.scanned:
-            shares.append((UNSCANNED_SPEED / abs(linear), Limit.BLIND, None))
+    if linear > 0:  # something may stand just beyond the sensors' range
+        in_sight = max(stoppable(surroundings.sight, settings.braking), settings.min_speed)
+        fastest = in_sight if surroundings.scanned else min(in_sight, UNSCANNED_SPEED)
+        shares.append((fastest / linear, Limit.BLIND, None))
     if plan.contact is not Limit.PUSHING:
         standoff = 0.0 if plan.contact else wish.standoff
         rate, point = surroundings.allowance(

@@ -11,8 +11,10 @@ from pytest import approx
 from drive.world import before_a_wall, outing, wall_at
 from wheel_controller.motion import REST, Velocity
 from wheel_controller.obstacles import MARGIN, Course, Surroundings
+from wheel_controller.plan import Plan
 from wheel_controller.settings import DriveSettings
-from wheel_controller.state import Halt, Limit, Outcome, Reason, Way
+from wheel_controller.state import Driver, Halt, Limit, Outcome, Reason, Way
+from wheel_controller.targets import target
 from wheelchair_core.blocks import Decision
 from wheelchair_sim.outing import Outing
 from wheelchair_sim.world import tasks
@@ -79,7 +81,7 @@ def test_an_obstacle_that_clears_restarts_nothing_nor_does_a_word_begun_before_t
     ride.say("forward")
     while ride.drive.state.driver:
         ride.block()
-    ride.world.scanner = Scanner(range_max=0.5)
+    ride.world.pose = Pose(-5.0)  # to the chair, it is the wall that has gone
     ride.run(0.5)
     ride.block(Decision("forward", onset_s=0.8))
     stopped_at = ride.world.pose.x
@@ -172,6 +174,16 @@ def test_forward_lasts_until_stop_only_while_the_way_ahead_is_in_view():
     assert ride.drive.state.halt is Halt.LAPSED
 
 
+@pytest.mark.parametrize("range_max", [1.0, 1.4])
+def test_it_goes_no_faster_than_a_short_sighted_scanner_allows(range_max):
+    brisk = {"speed": 0.8, "max_speed": 1.4, "speed_change": 0.3}
+    ride = outing(wall_at(5.0), scanner=Scanner(range_max=range_max), **brisk)
+    ride.say("forward", "faster", "faster", then=3)
+    assert ride.drive.state.limit is Limit.BLIND
+    ride.run(7)
+    assert ride.drive.state.halt is Halt.OBSTACLE and not ride.world.contacts
+
+
 def test_until_stop_can_be_switched_off():
     ride = outing(room(-2, -5, 40, 5), until_stop=False, forward_s=1.0)
     ride.say("forward", then=1.1)
@@ -224,3 +236,13 @@ def test_clearance_is_reported_each_way():
     forward, backward, left, right = around.clearance
     assert (forward, backward, right) == (approx(1 - MARGIN), np.inf, np.inf)
     assert left == approx(np.arccos(0.35 / 0.6), abs=radians(1))
+
+
+def test_a_straight_course_is_slowed_while_the_arc_that_the_chair_is_still_on_leads_into_something():
+    around = Surroundings(OUTLINE, 0.2, np.array([0.95 + 0.55j]))
+    plan = Plan(0.8, driver=Driver.VOICE, travel=Way.FORWARD)
+    straight, turning = (
+        target(plan, REST, None, Velocity(0.8, angular), around, DriveSettings()).velocity.linear
+        for angular in (0.0, 0.53)
+    )
+    assert turning < 0.7 < straight

@@ -12,7 +12,7 @@ from wheelchair_sim.outing import Outing
 from wheelchair_sim.world import tasks
 from wheelchair_sim.world.chassis import Chair
 from wheelchair_sim.world.shapes import Pose, box
-from wheelchair_sim.world.things import Kind, Thing, room
+from wheelchair_sim.world.things import Kind, Thing, room, walls
 
 CORRIDOR = room(-2, -0.9, 40, 0.9)
 VEERING = Chair(veer=0.05, slip=0.0)
@@ -65,6 +65,14 @@ def test_it_keeps_to_a_corridor_at_full_speed(y, angle):
     ride.say("forward", "faster", "faster", then=9)
     assert (ride.drive.state.assist, ride.drive.velocity.linear) == (Assist.CORRIDOR, 1.4)
     assert abs(ride.world.pose.y) < 0.25 and abs(degrees(ride.world.pose.heading)) < 2
+
+
+def test_where_the_corridor_ends_its_heading_is_kept():
+    sides = [walls((-2, side), (3, side)) for side in (0.9, -0.9)]
+    ride = outing(*sides, start=(0, 0, radians(10)), chair=Chair(slip=0.0), speed=0.8)
+    ride.say("forward", then=8)
+    assert ride.drive.state.assist is Assist.HEADING and ride.world.pose.x > 5
+    assert abs(degrees(ride.world.pose.heading)) < 3
 
 
 def test_the_help_can_be_switched_off_and_the_wall_still_stops_it():
