@@ -4,7 +4,6 @@ uv run python -m benchmarks.day [--seeds 21] [--heard 0.87] [--random 1000]
 """
 
 import argparse
-import time
 from dataclasses import replace
 from math import degrees, inf
 from pathlib import Path
@@ -98,39 +97,6 @@ def wanderings(count):
     )
 
 
-def cost():
-    """The drive's CPU time for a second at full speed in a corridor, less that with no scanner."""
-    for rays in (360, 3600):
-        spent = []
-        for settings in (BRISK, DriveSettings(speed=0.8, forward_s=30.0)):
-            task = TASKS["corridor"](0)
-            world = task.world(scanner=replace(task.world().scanner, rays=rays))
-            outing = Outing(world, replace(settings, awake=True))
-            outing.say("forward", *["faster"] * 4, then=4)
-            spent.append(_drive_seconds(outing, 10.0) / 10.0)
-        print(f"Scans of {rays} rays, 10 a second: {100 * (spent[0] - spent[1]):.1f}% of a core")
-
-
-def _drive_seconds(outing, seconds):
-    total = 0.0
-
-    def timed(function):
-        def call(*arguments, **options):
-            nonlocal total
-            start = time.process_time()
-            function(*arguments, **options)
-            total += time.process_time() - start
-
-        return call
-
-    drive = outing.drive
-    step = drive.step
-    drive.step = timed(lambda: (step(), drive.state))  # the node reads the state at every step
-    drive.hear, drive.senses.scan = timed(drive.hear), timed(drive.senses.scan)
-    outing.run(seconds)
-    return total
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", nargs="*", default=["corridor", "door", "lift", "table"])
@@ -141,7 +107,6 @@ def main():
     tasks(args)
     if args.random:
         wanderings(args.random)
-    cost()
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ HANGOVER_S, STOP_DELAY_S = 0.35, 0.1  # from the end of a word to its decision
 HEARD, STOP_HEARD = 0.87, 0.97
 UNNOTICED, WRONG_MOVE = 0.15, 0.02
 SIGHT_M, SIGHT_RAD, TIMING = 0.02, 0.02, 0.1  # standard deviations of the rider's judgement
+SETTLE_S = 0.3  # after a turn, until the wheels have finished it and its effect can be seen
 LOOK_S = 1.5  # for which one misjudgement lasts
 MOVES = ("forward", "backward", "left", "right")
 WALL_AHEAD_M, WALL_ASIDE_M = 2.5, 0.4  # the chair touches at 0.575 m from the middle
@@ -29,7 +30,7 @@ class Rider:
         self.settings, self.heard = outing.drive.settings, heard
         self.random = Random(f"rider {task.seed}")
         self.words, self.backed_off = [], 0
-        self.looked_at = -inf
+        self.looked_at = self.turned_at = -inf
 
     def ride(self):
         """Returns the seconds that the task took, or None if the rider gave up."""
@@ -104,7 +105,9 @@ class Rider:
         if name != "table" and x > goal.low[0] + 0.25:
             return "stop"
         x, y, heading = self.foresee(REACTION_S + WORD_S + HANGOVER_S)
-        if not state.turn and not self.trusts_the_help(state):
+        if state.turn:
+            self.turned_at = self.world.now
+        if self.world.now > self.turned_at + SETTLE_S and not self.trusts_the_help(state):
             error = self.error(x, y, heading)
             if name == "door" and abs(x + FRONT) < 0.2 and abs(error) > 8:
                 return "stop"

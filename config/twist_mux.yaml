@@ -1,11 +1,11 @@
-# For a robot whose base already listens to twist_mux. docs/sources.md explains it.
-# Give this file to twist_mux, and remap the drive's cmd_vel to cmd_vel_voice.
+# For a robot whose base is behind twist_mux. docs/sources.md explains it.
+# Give this file to twist_mux. The base must read twist_mux's cmd_vel_out, and not cmd_vel.
 twist_mux:
   ros__parameters:
     use_stamped: false  # true goes with the drive's cmd_vel: twist_stamped
     topics:
       voice:  # above the lock, so that the drive's braking and its zeros get through
-        topic: cmd_vel_voice
+        topic: cmd_vel
         timeout: 0.2
         priority: 200
       joystick:
@@ -13,7 +13,7 @@ twist_mux:
         timeout: 0.3
         priority: 100
       navigation:
-        topic: cmd_vel_nav
+        topic: nav_vel
         timeout: 0.3
         priority: 10
     locks:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from math import inf
+from math import inf, nan
 from typing import TYPE_CHECKING
 
 from wheel_controller.guard import LONGEST_PAUSE_S, Guard, Heartbeat
@@ -14,6 +14,7 @@ from wheel_controller.senses import SENSOR_HOLDS, Senses
 from wheel_controller.settings import DriveSettings
 from wheel_controller.state import (
     Activity,
+    Clearance,
     Driver,
     DriveState,
     Halt,
@@ -141,6 +142,14 @@ class Drive:
             self.store.close()
 
     @property
+    def events(self) -> tuple[object, ...]:
+        """A cheap summary, which changes whenever `state` has news that should not wait."""
+        guard, pilot = self.guard, self.guard.pilot
+        verdict = guard.verdicts[-1].number if guard.verdicts else 0
+        doing = pilot.plan.move, pilot.halt, pilot.halts, self.velocity == REST
+        return guard.holds, guard.faults, guard.awake, verdict, doing
+
+    @property
     def state(self) -> DriveState:
         now, settings, guard, link = self._clock(), self.settings, self.guard, self.link
         pilot, holds = guard.pilot, guard.holds
@@ -184,15 +193,22 @@ class Drive:
             battery_low=battery is not None and battery <= settings.low_battery,
             stop_button=self._stop_button,
             source_waiting=pilot.other_source.waiting,
-            sensing=bool(settings.scan or settings.ranges or settings.drop_ranges),
+            sensing=settings.sensing,
             outline=around.outline,
-            clearance=around.clearance,
+            clearance=self._clearance(),
             blocked=tuple(way for way in Way if around.room(way) in (Room.NONE, Room.DROP)),
             limit=pilot.target.limit if plan.driver else None,
             limit_point=None if point is None else (point.real, point.imag),
             obstacles=around.shown,
             assist=lane.kind if lane and plan.travel and not plan.turn else None,
         )
+
+    def _clearance(self) -> Clearance:
+        """A way that no sensor watches is not known to be free."""
+        around = self.guard.pilot.surroundings
+        unwatched = set(Way) - around.watched if self.settings.sensing else ()
+        unknown = {way.value: nan for way in unwatched if getattr(around.clearance, way) == inf}
+        return around.clearance._replace(**unknown)
 
     def _previews(self, now: float) -> tuple[Verdict, ...]:
         any_place = self.guard.preview(PLACE + next(iter(self.settings.poses), ""), now)
@@ -219,4 +235,4 @@ class Drive:
         faults = self.senses.faults(now)
         for hold in SENSOR_HOLDS:
             self.hold(hold, hold in faults, faults.get(hold, ""))
-        self.guard.pilot.surroundings = self.senses.surroundings()
+        self.guard.pilot.surroundings = self.senses.surroundings(now)

@@ -46,6 +46,10 @@ class Heartbeat:
     decisions: tuple[Decision, ...] = ()
 
 
+def _moves(command: str) -> bool:
+    return command not in (WAKE, *CALMING) and not command.startswith(ACTION)
+
+
 class Guard:
     """`actions` collects the names of the user's own actions, for whoever publishes them."""
 
@@ -158,7 +162,8 @@ class Guard:
         overlaps = began_s <= self._acted_until_s
         ruling = self._rule(decision.command, block_ended_at - onset_s, overlaps, now)
         if ruling.outcome is Outcome.OBEYED:
-            self._active_at, self._told_to_stop = now, False
+            self._active_at = now
+            self._told_to_stop &= decision.command != WAKE and not _moves(decision.command)
         if decision.command == WAKE:  # it spends nothing, so a command may follow in one breath
             if ruling.outcome is Outcome.OBEYED:
                 self.awake, self.pilot.halt, self.pilot.halt_hold = True, None, None
@@ -172,7 +177,6 @@ class Guard:
 
     def _rule(self, command: str, began_at: float, overlaps: bool, now: float) -> Ruling:
         pilot = self.pilot
-        moves = command not in (WAKE, *CALMING) and not command.startswith(ACTION)
         if self._holds:
             reason = Reason.HELD
         elif not began_at >= self._trouble_at + SETTLE_S:
@@ -183,7 +187,7 @@ class Guard:
             return Ruling(Outcome.REFUSED, Reason.SAME_UTTERANCE, pilot.plan)
         elif not self.awake:
             reason = Reason.ASLEEP
-        elif moves and began_at <= pilot.halted_at:
+        elif _moves(command) and began_at <= pilot.halted_at:
             reason = Reason.MOVE_ENDED if pilot.plan_at(began_at).driver else Reason.TOO_SOON
         else:
             return pilot.rule(command, began_at, now)

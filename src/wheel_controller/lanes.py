@@ -10,6 +10,7 @@ from wheelchair_core.blocks import Complex, Real
 
 _AHEAD, _ASIDE = 3.0, 2.2  # m in which walls are looked for
 _CELL = 0.08  # m: points are thinned to one in each square, so that near walls do not outvote far
+_FEWEST = 20  # such points: less wall than about 1.5 m gives no true direction
 _DIRECTIONS = np.radians(np.arange(-30, 30.1, 1.5))
 _ROTATIONS = np.exp(-1j * _DIRECTIONS)[:, None]
 _BIN = 0.06  # m
@@ -62,7 +63,7 @@ def find_lane(points: Complex, outline: Outline, askew: float) -> Lane | None:
     x, y = points.real, points.imag
     points = points[(x > -outline.rear) & (x < _AHEAD) & (np.abs(y) < _ASIDE)]
     points = points[np.unique(np.round(points / _CELL), return_index=True)[1]]
-    if len(points) < 4 or (direction := _wall_direction(points)) is None:
+    if len(points) < _FEWEST or (direction := _wall_direction(points)) is None:
         return None
     if not (gap := _gap(points * np.exp(-1j * direction), direction, outline)):
         return None

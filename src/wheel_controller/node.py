@@ -16,7 +16,7 @@ from wheel_controller.link import Link
 from wheel_controller.motion import Velocity
 from wheel_controller.ros.button import Button
 from wheel_controller.ros.navigation import Navigation
-from wheel_controller.ros.outputs import CmdVel, MotionLock, OdometryOutput, StateOutput
+from wheel_controller.ros.outputs import REPEAT_S, CmdVel, MotionLock, OdometryOutput, StateOutput
 from wheel_controller.ros.sensors import Sensors
 from wheel_controller.ros.survey import Survey
 from wheel_controller.ros.topics import STREAM, age_s, subscribe_velocity
@@ -42,7 +42,7 @@ class Node(BaseNode[DriveSettings]):
         self._button = Button(self, self._on_emergency_stop)
         self._survey = Survey(self, self._drive, self._button)
         self._age_s, self._due_at, self._logged = BLOCK_S, -inf, 0
-        self._state = DriveState()
+        self._state, self._events, self._told_at = DriveState(), self._drive.events, -inf
         self._show_remembered_settings()
 
         Sensors(self, self._drive.senses)
@@ -99,15 +99,21 @@ class Node(BaseNode[DriveSettings]):
 
     def _publish(self) -> None:
         guard = self._drive.guard
-        self._state = state = self._drive.state
-        if self._lock.publish(guard.forbids_motion) or Hold.BYPASSED in state.holds:
+        if self._lock.publish(guard.forbids_motion) or Hold.BYPASSED in guard.holds:
             self._cmd_vel.insist()
         if self._navigation:
             self._navigation.follow()
         while guard.actions:
             self._actions.publish(String(data=guard.actions.popleft()))
-        self._states.publish(state)
         self._odometry.publish(self._drive.odometry)
+        now, events = time.monotonic(), self._drive.events
+        if events != self._events or now >= self._told_at + REPEAT_S:
+            self._events, self._told_at = events, now
+            self._tell(self._drive.state)
+
+    def _tell(self, state: DriveState) -> None:
+        self._state = state
+        self._states.publish(state)
         for verdict in state.verdicts:
             if verdict.number > self._logged and (refusal := wording.refusal(verdict)):
                 self.get_logger().info(refusal)

@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import replace
 from math import inf
 
+from wheel_controller.governor import Governor, Target
 from wheel_controller.motion import REST, Velocity
 from wheel_controller.obstacles import Surroundings
 from wheel_controller.plan import NAVIGATION_PATIENCE_S, Plan, Ruling, Situation, interpret
@@ -12,7 +13,7 @@ from wheel_controller.settings import DriveSettings
 from wheel_controller.source import Source
 from wheel_controller.state import Driver, Halt, Hold, Limit, Outcome, Way
 from wheel_controller.steering import Steering
-from wheel_controller.targets import Target, target
+from wheel_controller.wishes import wish_of
 
 _INSIST_S = 15.0  # in which a word that was blocked may be repeated to push
 _RESUME_S = 60.0
@@ -32,6 +33,7 @@ class Pilot:
         self.surroundings = Surroundings(settings.outline, settings.standoff)
         self.other_source, self._navigation = Source(), Source()
         self.steering, self.target = Steering(), Target()
+        self._governor, self._asked = Governor(self.surroundings), REST
         self.halt: Halt | None = None
         self.halt_hold: Hold | None = None
         self.halts, self.halted_at = 0, -inf
@@ -132,9 +134,13 @@ class Pilot:
         self._count_down(now, seconds)
         plan, settings, present = self.plan, self._settings, self.velocity
         self.steering.advance(plan, settings, self.surroundings, present, measured, seconds)
+        self._governor.advance(self.surroundings, measured or present, seconds)
+        if asked != self._asked:
+            self._asked = asked
+            self._governor.change_course()
         if plan.driver:
-            lane = self.steering.lane
-            self.target = target(plan, asked, lane, present, self.surroundings, settings)
+            wish = wish_of(plan, asked, self.steering.lane, present, settings)
+            self.target = self._governor.target(wish, plan, present, settings) if wish else Target()
             if halt := Halt.OFF_COURSE if self.steering.off_course else self.target.halt:
                 self.stop(halt, now)
         wanted = self.target.velocity if self.plan.driver else REST
@@ -183,6 +189,7 @@ class Pilot:
         if plan.move != self.plan.move:
             self._history.append((now, plan))
         self.plan = plan
+        self._governor.change_course()
 
 
 def _limits(settings: DriveSettings, scale: float) -> tuple[Limits, Limits]:

@@ -3,19 +3,22 @@
 There, +Inf is no return, -Inf is too close to measure, and NaN is a failed reading.
 """
 
-from math import cos, inf, isfinite, radians, sin, tau
+from functools import lru_cache
+from math import cos, inf, isfinite, pi, radians, sin, tau
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from wheel_controller.obstacles import NO_POINTS, gaps
 from wheel_controller.state import Hold, Outline, Way
-from wheelchair_core.blocks import Complex, Real
+from wheel_controller.sweep import NO_POINTS, gaps
+from wheelchair_core.blocks import Complex, Index, Real
 
 _FARTHEST = 4.0  # m from the sensor: nothing further can matter
 _FINEST = radians(0.7)  # a scan that is finer keeps only the nearest return in each such angle
-_AHEAD = radians(15)  # to each side: the beams that must work for the way ahead to count as seen
+_BEARINGS = {Way.FORWARD: 0.0, Way.BACKWARD: pi, Way.LEFT: pi / 2, Way.RIGHT: -pi / 2}
+_SECTOR = radians(15)  # to each side of a bearing: the beams that must work for it to be watched
+_SPANNED = 0.8  # the share of that sector that a scan must span
 _LEVEL = cos(radians(20))
 _DOWNWARD = sin(radians(10))
 _ON_THE_CHAIR = 0.5  # m outside the outline, beyond which a mount is a mistake
@@ -68,11 +71,13 @@ class Range(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """`sight` is how far beyond the footrest the sensor could see, if it looks that way. `floor`
-    is how far the chair may go on what a drop sensor has checked, and in which way."""
+    """`watched` are the ways in which the sensor looks, and `sees_ahead` is set if it is a scanner
+    that watches the way ahead. `sight` is how far beyond the footrest it could see. `floor` is how
+    far the chair may go on what a drop sensor has checked, and in which way."""
 
     fault: Hold | None = None
     points: Complex = NO_POINTS
+    watched: frozenset[Way] = frozenset()
     sees_ahead: bool = False
     sight: float | None = None
     drops: frozenset[Way] = frozenset()
@@ -97,29 +102,28 @@ def read_scan(scan: Scan, mount: Mount | None, outline: Outline, view: float) ->
     consistent = abs(scan.angle_max - scan.angle_min - span) <= tolerance
     if not (consistent and 0 < abs(span) < 1.05 * tau and 0 <= scan.range_min < scan.range_max):
         return INVALID
-    angles = scan.angle_min + scan.angle_increment * np.arange(len(ranges))
-    used = np.cos(angles) >= cos(view / 2)
-    ranges, beams, origin = ranges[used], mount.beams(angles[used]), complex(mount.x, mount.y)
+    fan = _fan(scan.angle_min, scan.angle_increment, len(ranges), mount, view)
+    ranges, origin, ahead = ranges[fan.used], complex(mount.x, mount.y), fan.sectors[Way.FORWARD]
     valid = (ranges > 0) | (ranges == -inf)  # many drivers give 0 for a failed reading
-    ahead = beams.real > cos(_AHEAD) * np.abs(beams)
-    if not 2 * valid.sum() > len(valid) or 2 * (valid & ahead).sum() < ahead.sum():
+    if _half_of(~valid) or not _half_of(valid[ahead]):
         return INVALID
 
     close = valid & (ranges < scan.range_min)
-    if close.any():
-        ranges[close] = np.maximum(_to_edge(origin, beams[close], outline), scan.range_min)
+    if np.count_nonzero(close):
+        ranges[close] = np.maximum(_to_edge(origin, fan.beams[close], outline), scan.range_min)
     hit = valid & (ranges <= _FARTHEST) & (close | (ranges < scan.range_max))
-    points = origin + np.where(hit, ranges, 0) * beams
-    own = hit & ~close & (gaps(points, outline) < 0)
-    if not (valid & ~own).any():
+    points = origin + np.where(hit, ranges, 0) * fan.beams
+    seeing = valid & (~hit | close | (gaps(points, outline) >= 0))
+    if not np.count_nonzero(seeing):
         return INVALID  # it is covered
-    sees_ahead = bool(ahead.any() and 2 * (valid & ahead & ~own).sum() >= ahead.sum())
-    distances = np.where(hit & ~own, ranges, inf)
-    group = max(int(_FINEST / abs(scan.angle_increment)), 1)
-    groups = np.concatenate([distances, np.full(-len(distances) % group, inf)]).reshape(-1, group)
-    nearest = groups.argmin(axis=1) + group * np.arange(len(groups))
-    sight = mount.x + scan.range_max - outline.front if ahead.any() else None
-    return Reading(None, points[nearest[distances[nearest] < inf]], sees_ahead, sight)
+    kept = hit & seeing
+    if (group := int(_FINEST / abs(scan.angle_increment))) > 1:
+        points = points[_nearest_in_groups(np.where(kept, ranges, inf), group)]
+    else:
+        points = points[kept]
+    watched = frozenset(way for way in fan.spanned if _half_of(seeing[fan.sectors[way]]))
+    sight = mount.x + scan.range_max - outline.front if len(ahead) else None
+    return Reading(None, points, watched, Way.FORWARD in watched, sight)
 
 
 def read_range(reading: Range, mount: Mount | None, outline: Outline) -> Reading:
@@ -128,13 +132,14 @@ def read_range(reading: Range, mount: Mount | None, outline: Outline) -> Reading
         return MISFRAMED
     if not _is_valid(reading):
         return INVALID
-    looks_ahead = cos(mount.yaw) > cos(max(_AHEAD, reading.field_of_view / 2))
-    sight = mount.x + reading.max_range - outline.front if looks_ahead else None
+    within = cos(max(_SECTOR, reading.field_of_view / 2))
+    watched = frozenset(way for way in Way if cos(mount.yaw - _BEARINGS[way]) > within)
+    sight = mount.x + reading.max_range - outline.front if Way.FORWARD in watched else None
     if reading.range >= reading.max_range:
-        return Reading(sight=sight)
+        return Reading(watched=watched, sight=sight)
     angles = np.linspace(-0.5, 0.5, _ARC_POINTS) * reading.field_of_view
     beams = mount._replace(roll=0.0).beams(angles)
-    return Reading(None, _echo(reading, mount, beams, outline), sight=sight)
+    return Reading(None, _echo(reading, mount, beams, outline), watched, sight=sight)
 
 
 def read_floor(reading: Range, mount: Mount | None, outline: Outline, depth: float) -> Reading:
@@ -163,6 +168,36 @@ def read_floor(reading: Range, mount: Mount | None, outline: Outline, depth: flo
             None, _echo(level._replace(min_range=0.0), mount, heading, outline), floor=floor
         )
     return Reading(floor=floor)
+
+
+class _Fan:
+    """What stays the same from one scan to the next: which beams are `used`, their directions, and
+    for each way, those of them that lie in its sector."""
+
+    def __init__(self, first: float, step: float, count: int, mount: Mount, view: float) -> None:
+        angles = first + step * np.arange(count)
+        self.used = np.cos(angles) >= cos(view / 2)
+        self.beams = mount.beams(angles[self.used])
+        self.sectors = {
+            way: np.flatnonzero(np.cos(np.angle(self.beams) - bearing) > cos(_SECTOR))
+            for way, bearing in _BEARINGS.items()
+        }
+        least = _SPANNED * 2 * _SECTOR / abs(step) - 1
+        self.spanned = [way for way in Way if len(self.sectors[way]) > max(least, 0)]
+
+
+_fan = lru_cache(8)(_Fan)
+
+
+def _half_of(beams: NDArray[np.bool_]) -> bool:
+    return 2 * int(np.count_nonzero(beams)) >= len(beams)
+
+
+def _nearest_in_groups(distances: Real, group: int) -> Index:
+    """The index of the nearest in each group of neighbours, unless that is infinitely far."""
+    groups = np.concatenate([distances, np.full(-len(distances) % group, inf)]).reshape(-1, group)
+    nearest = groups.argmin(axis=1) + group * np.arange(len(groups))
+    return nearest[distances[nearest] < inf]
 
 
 def _is_valid(reading: Range) -> bool:

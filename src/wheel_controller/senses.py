@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wheel_controller.motion import REST, Velocity
-from wheel_controller.obstacles import NO_POINTS, Surroundings
+from wheel_controller.obstacles import LIFE_S, Surroundings
 from wheel_controller.odometry import Odometry
 from wheel_controller.readings import (
     INVALID,
@@ -21,6 +21,7 @@ from wheel_controller.readings import (
 )
 from wheel_controller.settings import DriveSettings, topics
 from wheel_controller.state import Hold, Way
+from wheel_controller.sweep import NO_POINTS
 
 SENSOR_TIMEOUT_S = 0.3
 SENSOR_HOLDS = (Hold.SENSOR_SILENT, Hold.SENSOR_STALE, Hold.SENSOR_INVALID, Hold.SENSOR_MISFRAMED)
@@ -49,7 +50,7 @@ class Senses:
         self._linear: float | None = None
         self._angular: float | None = None
         self._bias, self._moved_at = 0.0, -inf
-        self._points = NO_POINTS
+        self._gathered_at = -inf
         self.configure(settings)
 
     def configure(self, settings: DriveSettings) -> None:
@@ -102,24 +103,22 @@ class Senses:
         linear = (wheels or commanded).linear if self._linear is None else self._linear
         return Velocity(linear, self._angular)
 
-    def surroundings(self) -> Surroundings:
-        """The same object until a new reading comes, with its points moved as the chair has."""
-        if not self._surroundings:
-            self._surroundings = self._gather()
-        if len(self._points):
-            pose = self._odometry
-            offsets = self._points - complex(pose.x, pose.y)
-            self._surroundings.points = offsets * exp(-1j * pose.heading)
+    def surroundings(self, now: float) -> Surroundings:
+        """The same object until a new reading comes, or the chair may have moved too far."""
+        if not self._surroundings or now - self._gathered_at >= LIFE_S:
+            self._surroundings, self._gathered_at = self._gather(), now
         return self._surroundings
 
     def _gather(self) -> Surroundings:
-        readings = [latest.reading for latest in self._latest.values()]
-        self._points = np.concatenate([NO_POINTS, *(each.points for each in readings)])
+        readings, pose = [latest.reading for latest in self._latest.values()], self._odometry
+        points = np.concatenate([NO_POINTS, *(each.points for each in readings)])
         floors = [each.floor for each in readings]
         scanned = any(each.sees_ahead for each in readings)
         return Surroundings(
             self._outline,
             self._settings.standoff,
+            (points - complex(pose.x, pose.y)) * exp(-1j * pose.heading),
+            watched=frozenset(way for each in readings for way in each.watched),
             scanned=scanned,
             blind=bool(self._settings.scan) and not scanned,
             sight=max((each.sight for each in readings if each.sight is not None), default=inf),

@@ -312,6 +312,10 @@ class DriveSettings(Settings):
         return replace(self, max_speed=min(self.max_speed, UNSCANNED_SPEED), **absent)
 
     @property
+    def sensing(self) -> bool:
+        return bool(self.scan or self.ranges or self.drop_ranges)
+
+    @property
     def outline(self) -> Outline:
         return Outline(self.chair_front, self.chair_rear, self.chair_width / 2)
 

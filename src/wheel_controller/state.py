@@ -157,7 +157,8 @@ class Outline(NamedTuple):
 
 class Clearance(NamedTuple):
     """How far the chair could go before it touched something that it sees: in metres, and for a
-    pivot in radians. It is infinite where nothing is seen."""
+    pivot in radians. It is infinite where nothing is seen. In the state of a drive that has range
+    sensors, it is NaN for a way in which none of them looks."""
 
     forward: float = inf
     backward: float = inf

@@ -1,6 +1,6 @@
 """The help with steering: which line the chair is following, if any."""
 
-from math import radians
+from math import inf, radians
 
 from wheel_controller.lanes import Lane, find_lane
 from wheel_controller.motion import Velocity
@@ -13,6 +13,7 @@ _RIDERS_METRES = 2.0  # after a turn, for which the walls do not steer
 # How far from a corridor's line the chair may point and be brought back to it: when it sets off,
 # and once the rider has steered.
 _ASKEW, _ASKEW_WHEN_STEERED = radians(16), radians(8)
+_LOOK_EVERY_S = 0.17  # every other scan of a scanner at 10 Hz
 _AGREEING = radians(6)
 _OFF_COURSE = radians(40)
 
@@ -24,7 +25,8 @@ class Steering:
         self.lane: Lane | None = None
         self._riders_metres, self._askew = 0.0, _ASKEW
         self._candidate: Lane | None = None
-        self._looked_at: Surroundings | None = None
+        self._surroundings: Surroundings | None = None
+        self._since_look_s = inf
 
     @property
     def off_course(self) -> bool:
@@ -51,6 +53,8 @@ class Steering:
         measured: Velocity | None,
         seconds: float,
     ) -> None:
+        fresh, self._surroundings = surroundings is not self._surroundings, surroundings
+        self._since_look_s += seconds
         if not plan.travel or plan.contact:
             self.lane = None
             return
@@ -66,13 +70,13 @@ class Steering:
             return
         self._riders_metres -= abs(moved.linear) * seconds
         guided = settings.assist and plan.travel is Way.FORWARD and self._riders_metres <= 0
-        fresh = surroundings.scanned and surroundings is not self._looked_at
-        if guided and fresh and not plan.step_mode:
-            self._looked_at = surroundings
+        due = fresh and surroundings.scanned and self._since_look_s >= _LOOK_EVERY_S
+        if guided and due and not plan.step_mode:
+            self._since_look_s = 0.0
             self._look(surroundings)
 
     def _look(self, surroundings: Surroundings) -> None:
-        """A lane counts once two scans in a row agree on it. A lost one leaves its heading."""
+        """A lane counts once two looks in a row agree on it. A lost one leaves its heading."""
         last = self._candidate
         self._candidate = found = find_lane(surroundings.points, surroundings.outline, self._askew)
         if found and last and abs(found.direction - last.direction) < _AGREEING:

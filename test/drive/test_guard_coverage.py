@@ -8,7 +8,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 NAMES = (
     *("guard", "plan", "pilot", "ramp", "source", "trip"),
-    *("targets", "obstacles", "readings", "senses", "steering"),
+    *("wishes", "governor", "obstacles", "sweep", "readings", "senses", "steering"),
 )
 TESTS = ("guard", "meaning", "moves", "sleep", "sources", "obstacles", "readings", "steering")
 # The sweeps take no branch of their own, and are slow when traced.

@@ -4,7 +4,6 @@ twist_mux and Nav2 are stand-ins here, which do what their documentation says.
 """
 
 import time
-from collections import deque
 from math import inf, pi
 from pathlib import Path
 
@@ -12,68 +11,29 @@ import pytest
 import yaml
 from action_msgs.msg import GoalStatus, GoalStatusArray
 from action_msgs.srv import CancelGoal
-from geometry_msgs.msg import PoseStamped, TransformStamped, Twist, TwistStamped, Vector3
+from geometry_msgs.msg import (
+    PoseStamped,
+    Quaternion,
+    TransformStamped,
+    Twist,
+    TwistStamped,
+    Vector3,
+)
 from nav_msgs.msg import Odometry
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Imu, LaserScan, Range
 from std_msgs.msg import Bool, String
 from std_srvs.srv import SetBool, Trigger
 from tf2_msgs.msg import TFMessage
-from wheelchair_voice.msg import Decision, DriveState, Hearing
 
-from wheel_controller.ros.state_message import LATCHED, TOPIC, unpack_state
+from wheel_controller.ros.state_message import LATCHED
 from wheel_controller.state import Driver, Halt, Hold, StopButton, Way
 from wheelchair_core.ros.messages import header
-from wheelchair_core.ros.stamps import BLOCK_NS
+from wheelchair_sim.testing.drive_rig import DriveRig
 from wheelchair_sim.testing.processes import wait_for
-from wheelchair_sim.testing.rig import PATIENT, READY_S, Rig
 
 CONFIG = Path(__file__).parents[2] / "config"
 AHEAD = Twist(linear=Vector3(x=0.25))
-
-
-class Chair(Rig):
-    """`streams` has, for each publisher, a function that makes its next message."""
-
-    def __init__(self, *settings):
-        super().__init__(["sabertooth"], [*PATIENT, *settings], start=False)
-        self.state, self.streams, self._words = None, {}, deque()
-        self._stamp_ns = time.time_ns()
-        self._hearing = self.node.create_publisher(Hearing, "hearing", 64)
-        self.node.create_subscription(DriveState, TOPIC, self._on_typed_state, LATCHED)
-        self.node.create_timer(0.032, self._tick)
-
-    def begin(self):
-        return self.run("--part", "drive", *self.port_arguments("sabertooth"))
-
-    def stream(self, kind, topic, make, quality=qos_profile_sensor_data):
-        self.streams[publisher := self.node.create_publisher(kind, topic, quality)] = make
-        return publisher
-
-    def until(self, **fields):
-        def reached():
-            return self.state and all(getattr(self.state, k) == v for k, v in fields.items())
-
-        try:
-            wait_for(reached, 30, fields)
-        except TimeoutError:
-            pytest.fail(f"not {fields}, but {self.state}\n{self.log}")
-
-    def say(self, command):
-        self.until(hold=None)
-        time.sleep(READY_S)
-        self._words.append(Decision(command=command))
-
-    def _on_typed_state(self, message):
-        self.state = unpack_state(message)
-
-    def _tick(self):
-        while self._stamp_ns + BLOCK_NS < time.time_ns():
-            words = [self._words.popleft()] if self._words else []
-            self._hearing.publish(Hearing(header=header(self._stamp_ns), decisions=words))
-            self._stamp_ns += BLOCK_NS
-        for publisher, make in list(self.streams.items()):
-            publisher.publish(make())
 
 
 def settings_in(name):
@@ -88,7 +48,7 @@ def test_a_button_that_was_pressed_before_the_start_holds_and_its_loss_is_notice
         reliability=ReliabilityPolicy[reliability],
         durability=DurabilityPolicy.TRANSIENT_LOCAL,
     )
-    with Chair("require_emergency_stop: true") as chair:
+    with DriveRig("require_emergency_stop: true") as chair:
         button = chair.node.create_publisher(Bool, "emergency_stop", retained)
         button.publish(Bool(data=True))
         chair.begin()
@@ -108,15 +68,27 @@ def test_a_button_that_was_pressed_before_the_start_holds_and_its_loss_is_notice
         chair.await_drives("emergency_stop has lost its publisher")
 
 
+def test_a_reset_is_refused_while_either_of_two_buttons_is_pressed():
+    with DriveRig() as chair:
+        first, second = (chair.node.create_publisher(Bool, "emergency_stop", LATCHED) for _ in "12")
+        first.publish(Bool(data=True))
+        chair.begin()
+        chair.until(hold=Hold.EMERGENCY_STOP)
+        for button, resets in ((second, False), (first, True)):
+            button.publish(Bool(data=False))
+            time.sleep(0.3)
+            assert chair.call(Trigger, "reset_emergency_stop").success == resets
+
+
 class Mux:
     """Passes the source of the highest priority that is live and not masked by a lock."""
 
-    def __init__(self, chair, voice_topic):
+    def __init__(self, chair):
         config = yaml.safe_load((CONFIG / "twist_mux.yaml").read_text())
         parameters = config["twist_mux"]["ros__parameters"]
         self.sources, (self.lock,) = parameters["topics"], parameters["locks"].values()
         self.heard = {
-            "voice": chair.listen(TwistStamped, voice_topic),
+            "voice": chair.listen(TwistStamped, self.sources["voice"]["topic"]),
             "lock": chair.listen(Bool, self.lock["topic"]),
         }
 
@@ -126,8 +98,8 @@ class Mux:
 
 
 def test_the_example_joystick_and_multiplexer_are_held_by_a_stop_and_a_bypass_is_a_fault():
-    with Chair(*settings_in("joystick.yaml")) as chair:
-        mux, stick = Mux(chair, "cmd_vel"), [Twist()]
+    with DriveRig(*settings_in("joystick.yaml")) as chair:
+        mux, stick = Mux(chair), [Twist()]
         chair.stream(Twist, "cmd_vel_in", lambda: stick[-1])
         drive = chair.begin()
         for halt in (lambda: chair.say("stop"), lambda: chair.call(SetBool, "lock", data=True)):
@@ -154,7 +126,7 @@ def test_the_example_joystick_and_multiplexer_are_held_by_a_stop_and_a_bypass_is
 
 
 def test_a_lowered_speed_outlasts_the_nodes_death_and_an_action_is_published():
-    with Chair() as chair:
+    with DriveRig() as chair:
         actions = chair.listen(String, "action")
         chair.begin()
         chair.say("action:tilt")
@@ -198,7 +170,7 @@ class Nav2:
 
 
 def test_a_place_drives_until_nav2_arrives_and_a_stop_or_a_fault_cancels_it_for_good():
-    with Chair("places: kitchen 2 -1 180", "nav_vel: twist") as chair:
+    with DriveRig("places: kitchen 2 -1 180", "nav_vel: twist") as chair:
         nav2 = Nav2(chair)
         chair.begin()
         for end, status, halt in (
@@ -220,9 +192,9 @@ def test_a_place_drives_until_nav2_arrives_and_a_stop_or_a_fault_cancels_it_for_
 
 def test_every_kind_of_sensor_is_heard_with_its_mount():
     sensors = "ranges: sonar", "drop_ranges: down", "imu: imu", "odometry: odom"
-    mounts = "mounts: sonar -0.4 0 0.3 180 0 0; down 0.7 0 0.3 0 90 0"
+    mounts = "mounts: down 0.7 0 0.3 0 90 0"
     given = [line for line in settings_in("scanner.yaml") if not line.startswith("mounts")]
-    with Chair(*given, *sensors, mounts) as chair:
+    with DriveRig(*given, *sensors, mounts) as chair:
         ranges = [inf] * 181
 
         def stamped(kind, topic, frame, **fields):
@@ -237,9 +209,14 @@ def test_every_kind_of_sensor_is_heard_with_its_mount():
         on_its_side = {"linear_acceleration": Vector3(y=-9.8), "angular_velocity": Vector3(y=-0.1)}
         imu = stamped(Imu, "imu", "", **on_its_side)
         stamped(Odometry, "odom", "odom")
+        behind = TransformStamped(header=header(0), child_frame_id="sonar")
+        behind.transform.translation.x = -0.4
+        behind.transform.rotation = Quaternion(z=1.0, w=0.0)
+        chair.stream(TFMessage, "/tf", lambda: TFMessage(transforms=[behind]))
         chair.begin()
         chair.until(holds=(Hold.SENSOR_MISFRAMED,), hold_detail="scan")
-        assert chair.state.clearance.backward == pytest.approx(0.47, abs=0.03)
+        near = pytest.approx(0.47, abs=0.03)
+        wait_for(lambda: chair.state.clearance.backward == near, 5, "the sonar's mount")
 
         mount = TransformStamped(header=header(0), child_frame_id="laser")
         mount.transform.translation.x = 0.7

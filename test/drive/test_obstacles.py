@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from drive.world import before_a_wall, outing, wall_at
+from wheel_controller.governor import Governor
 from wheel_controller.motion import REST, Velocity
-from wheel_controller.obstacles import MARGIN, Course, Surroundings
+from wheel_controller.obstacles import Surroundings
 from wheel_controller.plan import Plan
 from wheel_controller.settings import DriveSettings
 from wheel_controller.state import Driver, Halt, Limit, Outcome, Reason, Way
-from wheel_controller.targets import target
+from wheel_controller.sweep import MARGIN, Course
+from wheel_controller.wishes import wish_of
 from wheelchair_core.blocks import Decision
 from wheelchair_sim.outing import Outing
 from wheelchair_sim.world import tasks
@@ -224,7 +226,8 @@ def test_the_allowed_speed_can_always_brake_short_of_a_point(linear, angular, be
     if rate < 0.01 or Outline().gaps(Pose(), speck)[0] < 2 * MARGIN:
         return
     around = Surroundings(OUTLINE, 0.0, np.array([point]))
-    allowed, _ = around.allowance(Course.arc(Velocity(linear, angular), OUTLINE), rate, 1.0, 0.0)
+    course = Course.arc(Velocity(linear, angular), OUTLINE)
+    allowed = min(around.allowance(course, rate, 1.0, 0.0).rate(0.0), rate)
     seconds, pose = (0.3 * allowed + allowed**2 / 2) / rate, Pose()
     for _ in range(50):
         pose = pose.after(linear * seconds / 50, angular * seconds / 50)
@@ -238,11 +241,37 @@ def test_clearance_is_reported_each_way():
     assert left == approx(np.arccos(0.35 / 0.6), abs=radians(1))
 
 
-def test_a_straight_course_is_slowed_while_the_arc_that_the_chair_is_still_on_leads_into_something():
-    around = Surroundings(OUTLINE, 0.2, np.array([0.95 + 0.55j]))
-    plan = Plan(0.8, driver=Driver.VOICE, travel=Way.FORWARD)
-    straight, turning = (
-        target(plan, REST, None, Velocity(0.8, angular), around, DriveSettings()).velocity.linear
-        for angular in (0.0, 0.53)
-    )
-    assert turning < 0.7 < straight
+def aimed(point, present):
+    """The target of a "forward" at 0.8 m/s, with one point in view."""
+    plan, drive = Plan(0.8, driver=Driver.VOICE, travel=Way.FORWARD), DriveSettings()
+    governor = Governor(Surroundings(OUTLINE, 0.2, np.array([point])))
+    return governor.target(wish_of(plan, REST, None, present, drive), plan, present, drive)
+
+
+def test_a_straight_course_is_slowed_while_the_arc_that_the_chair_is_on_leads_into_something():
+    straight, turning = (aimed(0.95 + 0.55j, Velocity(0.8, turn)).velocity for turn in (0.0, 0.53))
+    assert turning.linear < 0.7 < straight.linear
+
+
+def test_a_chair_that_this_arc_brings_to_rest_has_halted_and_does_not_wait():
+    assert aimed(0.65 + 0.352j, Velocity(0.1, 0.0)).halt is None
+    assert aimed(0.65 + 0.352j, Velocity(0.1, 0.1)).halt is Halt.OBSTACLE
+
+
+def test_between_slow_scans_it_counts_the_way_that_it_has_gone():
+    brisk = {"speed": 0.8, "max_speed": 1.4, "speed_change": 0.3}
+    ride = outing(wall_at(6.0), scanner=Scanner(period_s=0.25), **brisk)
+    ride.say("forward", "faster", "faster", then=9)
+    assert ride.world.clearance() == approx(0.2 + MARGIN, abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("view", "unknown"),
+    [(360, []), (140, ["backward", "left", "right"]), (14, list(Way))],
+)
+def test_a_way_that_no_sensor_watches_is_not_reported_as_free(view, unknown):
+    ride = outing(wall_at(20.0), scanner=Scanner(field_of_view=radians(view)))
+    ride.say("forward")
+    state = ride.drive.state
+    assert [way for way in Way if np.isnan(getattr(state.clearance, way))] == unknown
+    assert (state.remaining_s <= 10) == (Way.FORWARD in unknown)

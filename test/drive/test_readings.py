@@ -203,3 +203,14 @@ def test_mounts_come_from_the_settings_or_through_any_chain_of_static_frames():
     frames.add("egg", "hen", (0, 0, 0), none)
     frames.add("hen", "egg", (0, 0, 0), none)
     assert frames.mount("laser") is frames.mount("egg") is None
+
+
+def test_a_mount_may_move_but_a_frame_that_the_chair_moves_in_is_no_mount():
+    frames, none = Frames({}), (0, 0, 0, 1)
+    frames.add("odom", "base_link", (0, 0, 0), none, moving=True)
+    frames.add("seat", "laser", (0.5, 0, 0), none)
+    for height in (0.2, 0.4):
+        frames.add("base_link", "seat", (0, 0, height), none, moving=True)
+        assert frames.mount("laser") == approx((0.5, 0, height, 0, 0, 0))
+    assert frames.mount("odom") is None
+    assert frames.is_fixed("base_link") and not frames.is_fixed("laser")

@@ -123,12 +123,13 @@ def test_sources_outside_the_guard_are_locked_by_a_hold_and_from_a_stop_until_th
         lambda: seat.drive.latch(Hold.LOCK, True),
         lambda: seat.drive.latch(Hold.LOCK, False),
         lambda: seat.say("stop"),
+        lambda: seat.say("slower", "action:help"),
         lambda: seat.say("wake"),
     ):
         act()
         seat.run(1)
         locked.append(seat.guard.forbids_motion)
-    assert locked == [True, False, True, False]
+    assert locked == [True, False, True, True, False]
 
 
 def navigate(seat, seconds):

@@ -20,8 +20,7 @@ from wheelchair_core.ros.messages import header
 from wheelchair_core.ros.names import BASE_FRAME
 
 _ZEROS_S = 0.25
-_REPEAT_S, _IDLE_S = 0.09, 0.2
-_MEASUREMENTS = ("remaining_s", "velocity", "wheels", "clearance", "limit_point", "obstacles")
+REPEAT_S, _IDLE_S = 0.09, 0.17
 _MEASURED_VARIANCE, _OPEN_LOOP_VARIANCE = 0.01, 1000.0
 
 
@@ -71,14 +70,14 @@ class MotionLock:
     def publish(self, locked: bool) -> bool:
         """Returns whether it has just closed."""
         was_locked, self._locked = self._locked, locked
-        if locked != was_locked or time.monotonic() >= self._published_at + _REPEAT_S:
+        if locked != was_locked or time.monotonic() >= self._published_at + REPEAT_S:
             self._published_at = time.monotonic()
             self._publisher.publish(Bool(data=locked))
         return locked and not was_locked
 
 
 class StateOutput:
-    """An event goes out at once, and a change of the measurements alone ten times a second."""
+    """A state that has not changed is repeated less often."""
 
     def __init__(self, node: DriveNode) -> None:
         self._node = node
@@ -86,11 +85,8 @@ class StateOutput:
         self._last, self._published_at = DriveState(), -inf
 
     def publish(self, state: DriveState) -> None:
-        waited_s = time.monotonic() - self._published_at
-        if waited_s < (_IDLE_S if state == self._last else _REPEAT_S):
-            measurements = {name: getattr(state, name) for name in _MEASUREMENTS}
-            if vars(state) == vars(self._last) | measurements:
-                return
+        if state == self._last and time.monotonic() < self._published_at + _IDLE_S:
+            return
         self._last, self._published_at = state, time.monotonic()
         message = pack_state(state)
         message.header = header(self._node.now_ns())
@@ -111,7 +107,7 @@ class OdometryOutput:
         self._published_at = -inf
 
     def publish(self, odometry: Odometry) -> None:
-        if not self._odom or time.monotonic() < self._published_at + _REPEAT_S:
+        if not self._odom or time.monotonic() < self._published_at + REPEAT_S:
             return
         self._published_at = time.monotonic()
         frames = {"header": header(self._node.now_ns(), "odom"), "child_frame_id": BASE_FRAME}

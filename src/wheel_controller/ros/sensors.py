@@ -5,6 +5,7 @@ from functools import partial
 from math import hypot
 
 from nav_msgs.msg import Odometry
+from rclpy.subscription import Subscription
 from sensor_msgs.msg import Imu, LaserScan, Range
 from tf2_msgs.msg import TFMessage
 
@@ -24,6 +25,8 @@ class Sensors:
         self._node, self._senses, settings = node, senses, node.settings
         self._frames = Frames(settings.frames)
         self._up = [0.0, 0.0, 0.0]
+        self._unfixed: set[str] = set()  # the topics whose mounts are unknown, or move
+        self._moving_frames: Subscription | None = None
         for named, kind, callback in (
             (settings.scan, LaserScan, self._on_scan),
             (settings.ranges, Range, self._on_range),
@@ -33,19 +36,32 @@ class Sensors:
         ):
             for topic in topics(named):
                 node.create_subscription(kind, topic, partial(callback, topic), STREAM)
-        if settings.scan or settings.ranges or settings.drop_ranges:
+        if settings.sensing:
+            take = partial(self._on_transforms, False)
             for quality in (*RETAINED, STREAM):
-                subscribe(node, TFMessage, "/tf_static", self._on_transforms, quality)
+                subscribe(node, TFMessage, "/tf_static", take, quality)
+
+    def _mount(self, topic: str, frame: str) -> readings.Mount | None:
+        """/tf is busy on most robots, so it is read only while some mount needs it."""
+        fixed = self._frames.is_fixed(frame)
+        self._unfixed = self._unfixed - {topic} if fixed else self._unfixed | {topic}
+        if self._unfixed and not self._moving_frames:
+            take = partial(self._on_transforms, True)
+            self._moving_frames = self._node.create_subscription(TFMessage, "/tf", take, STREAM)
+        elif self._moving_frames and not self._unfixed:
+            self._node.destroy_subscription(self._moving_frames)
+            self._moving_frames = None
+        return self._frames.mount(frame)
 
     def _on_scan(self, topic: str, scan: LaserScan) -> None:
-        mount = self._frames.mount(scan.header.frame_id)
+        mount = self._mount(topic, scan.header.frame_id)
         self._senses.scan(topic, scan, mount, age_s(self._node, scan), time.monotonic())
 
     def _on_range(self, topic: str, message: Range) -> None:
         downward = topic in topics(self._node.settings.drop_ranges)
         take = self._senses.floor if downward else self._senses.range
         echo = readings.Range(*(getattr(message, name) for name in readings.Range._fields))
-        mount = self._frames.mount(message.header.frame_id)
+        mount = self._mount(topic, message.header.frame_id)
         take(topic, echo, mount, age_s(self._node, message), time.monotonic())
 
     def _on_imu(self, topic: str, imu: Imu) -> None:
@@ -65,8 +81,8 @@ class Sensors:
         velocity = Velocity(twist.linear.x, twist.angular.z)
         self._senses.motion(topic, velocity, age_s(self._node, odometry), time.monotonic())
 
-    def _on_transforms(self, message: TFMessage) -> None:
+    def _on_transforms(self, moving: bool, message: TFMessage) -> None:
         for each in message.transforms:
             place, turn = each.transform.translation, each.transform.rotation
             xyz, xyzw = (place.x, place.y, place.z), (turn.x, turn.y, turn.z, turn.w)
-            self._frames.add(each.header.frame_id, each.child_frame_id, xyz, xyzw)
+            self._frames.add(each.header.frame_id, each.child_frame_id, xyz, xyzw, moving)

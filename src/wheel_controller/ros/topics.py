@@ -30,7 +30,7 @@ def subscribe(
     node: DriveNode,
     kind: type,
     topic: str,
-    callback: Callable[[Message], None],
+    callback: Callable[..., None],
     quality: QoSProfile,
 ) -> Message:
     """For a topic with a reader of each QoS, where rclpy's warning of a mismatch would mislead."""
