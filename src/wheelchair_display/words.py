@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wheel_controller.state import DriveState, Outcome, Reason, Way
+from wheel_controller.state import DriveState, Hold, Outcome, Reason, Verdict, Way
 from wheelchair_core.blocks import Rejection
 from wheelchair_core.commands import STOP, WAKE
 from wheelchair_display.banner import preview
@@ -60,7 +60,8 @@ def account(heard: Heard, say: Wording) -> dict[str, Any]:
 
 
 def _offer(command: str, drive: DriveState, say: Wording) -> dict[str, Any]:
-    verdict = preview(drive, command)
+    unheard = Hold.SILENCE in drive.holds  # The drive would obey some words, if it could hear them.
+    verdict = Verdict(Outcome.IGNORED) if unheard else preview(drive, command)
     if verdict.outcome is Outcome.OBEYED:
         effect = _effect(command, drive, say)
     elif verdict.outcome is Outcome.ONLY_STOPPED:

@@ -36,7 +36,7 @@ class Denoiser:
         spectra = self._analysis.push(block[:, None])[:, 0]
         powers = power(spectra)
         self._powers.extend(powers.T)
-        if self._blocks < _RENEWED_EVERY or self._blocks % _RENEWED_EVERY == 0:
+        if self._blocks % _RENEWED_EVERY == 0:
             # The power of a steady noise in one bin has an exponential distribution.
             noise = np.quantile(self._powers, _QUANTILE, axis=0) / -log(1 - _QUANTILE)
             # A bin whose estimate is low by chance would twitter, so its neighbours set a floor.
@@ -49,4 +49,6 @@ class Denoiser:
             spectra[:, frame] *= gains
             self._speech = gains**2 * heard
         spectra[_OWN_TONES] *= _FLOOR
+        if self._blocks <= _RENEWED_EVERY:  # The noise is not yet known.
+            spectra *= _FLOOR
         return self._synthesis.push(spectra).astype(np.float32)

@@ -82,10 +82,12 @@ class Session:
         return f"{self.say(f'practice.task_name.{task}')}: {self.describe(score)}"
 
     def verdict_on_voice(self) -> str:
-        if not (trouble := self.tally.trouble):
-            return self.say("practice.no_trouble")
-        words = self.say.listed(self.say("quoted", word=self.say.word(each)) for each in trouble)
-        return self.say("practice.some_trouble", words=words)
+        say, tally = self.say, self.tally
+        if trouble := [say("quoted", word=say.word(each)) for each in tally.trouble]:
+            return say("practice.some_trouble", words=say.listed(trouble))
+        if tally.unnamed > 1:
+            return say("practice.unnamed", count=tally.unnamed)
+        return say("practice.no_trouble")
 
     def start(self, task: str, scanner: bool) -> None:
         """Call this once before the first block."""

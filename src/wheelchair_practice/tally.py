@@ -12,10 +12,11 @@ _TROUBLE = 0.25
 class Tally:
     """Nobody tells us what the rider meant to say. An unsure word counts against the command that
     it was nearest to. Any other lone word that was missed counts against the next command, if that
-    comes soon enough to be the same word said again."""
+    comes soon enough to be the same word said again. `unnamed` counts those that are left."""
 
     def __init__(self) -> None:
         self.understood, self.missed = Counter[str](), Counter[str]()
+        self.unnamed = 0
         self._unnamed_at: deque[float] = deque(maxlen=10)
 
     @property
@@ -35,11 +36,16 @@ class Tally:
             while self._unnamed_at and self._unnamed_at[-1] > now - _REPEAT_S:
                 now = self._unnamed_at.pop()
                 self.missed[decision.command] += 1
+                self.unnamed -= 1
             self._unnamed_at.clear()
         elif decision.rejection is Rejection.UNSURE and nearest:
             self.missed[nearest] += 1
         elif decision.lone:
             self._unnamed_at.append(now)
+            self.unnamed += 1
 
     def forget(self, command: str) -> None:
+        """It has been taught. The words that had no name may have been tries at it."""
         del self.understood[command], self.missed[command]
+        self.unnamed = 0
+        self._unnamed_at.clear()

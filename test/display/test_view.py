@@ -253,6 +253,7 @@ def test_a_dead_node_is_named_and_no_other_ever_is(make_chair, node, from_the_st
         notices.update(chair.view()["notices"])
     assert notices == {f"{chair.wording(f'part.{node}')} is not running."}
     assert chair.banner[0] == "Cannot hear" and "“wheelchair”" not in chair.banner[2]
+    assert set(chair.effects.values()) == {"Nothing now"}
     chair.dead.clear()
     chair.run(1.5)
     back = (

@@ -101,7 +101,7 @@ def test_misses_count_against_the_nearest_word_or_the_one_that_is_said_again():
     ):
         tally.count(decision, nearest, now)
     assert tally.missed == {"forward": 2, "left": 2, "right": 1}
-    assert tally.trouble == ["left", "forward"]
+    assert tally.trouble == ["left", "forward"] and tally.unnamed == 1
 
 
 def test_a_rider_teaches_a_sound_of_their_own_and_drives_with_it(tmp_path):
@@ -111,8 +111,9 @@ def test_a_rider_teaches_a_sound_of_their_own_and_drives_with_it(tmp_path):
     def banana(pace):
         return soxr.resample(clip("banana"), RATE * pace, RATE)
 
-    rider.say(banana(1.0), 1)
+    rider.say(banana(1.0), 2, banana(1.0), 1)
     assert rider.world.pose == start
+    assert session.verdict_on_voice().startswith("2 words were taken for no command.")
     session.teach(["left"])
     rider.say(0.5, clip("left")[:1200], 1)  # a click, which is no take
     assert view(session)["banner"]["advice"] == "Say “left” (1 of 5)."

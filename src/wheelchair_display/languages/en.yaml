@@ -372,6 +372,7 @@ practice:
   place: "From the start: x $x m, y $y m, heading $degrees°."
   no_trouble: No word has given trouble so far.
   some_trouble: The chair has trouble with $words. Teach it how you say them.
+  unnamed: $count words were taken for no command. If you meant one, teach the chair how you say it.
   teach: Teach the ticked words
   cancel: Cancel
   save_voice: Save my words

@@ -365,6 +365,7 @@ practice:
   place: 出発点から x $x m、y $y m、向き $degrees°。
   no_trouble: いまのところ、通じにくいことばはありません。
   some_trouble: $wordsが通じにくいようです。あなたの言い方を登録しましょう。
+  unnamed: 指示と見なされなかったことばが$count回ありました。指示のつもりだったなら、あなたの言い方を登録しましょう。
   teach: 選んだことばを登録
   cancel: 中止
   save_voice: 登録した声を保存

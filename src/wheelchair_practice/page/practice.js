@@ -90,6 +90,12 @@ async function keepProfile(lessons) {
 
 function start(task) {
   post("start", { task, scanner: byId("scanner").checked });
+  backToDriving();
+}
+
+// Space stops the chair, and would also work the control that was left with the focus.
+function backToDriving() {
+  byId("stop").focus();
   scrollTo(0, 0);
 }
 
@@ -103,10 +109,13 @@ byId("scanner").onchange = () => start(latest.task.name);
 byId("room").onchange = ({ target }) => {
   post("room", { [target.id]: target.type === "checkbox" ? target.checked : target.value });
 };
+document.querySelector("main").onclick = ({ target, pointerType }) => {
+  if (pointerType && target.matches("button, [type=checkbox]")) byId("stop").focus();
+};
 byId("teach").onclick = () => {
   const ticked = [...byId("tally").querySelectorAll(":checked")].map((box) => box.value);
   post("teach", ticked.map((command) => [command, true]));
-  if (ticked.length) scrollTo(0, 0);
+  if (ticked.length) backToDriving();
 };
 byId("cancel").onclick = () => post("cancel");
 byId("save").onclick = () => save("practice.csv", latest.summary);
