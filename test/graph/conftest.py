@@ -9,10 +9,10 @@ from wheelchair_sim.testing.sound_card import PACKAGES, Card, can_make_card
 @pytest.fixture(scope="module", autouse=True)
 def priority():
     """That of the systemd unit, where it is allowed. On a busy machine a block would otherwise be
-    late now and then, and the chair would rightly halt."""
+    late now and then, and the chair would rightly halt. A run under `nice` is left as it is."""
     before = os.getpriority(os.PRIO_PROCESS, 0)
     with suppress(PermissionError):
-        os.setpriority(os.PRIO_PROCESS, 0, -10)
+        os.setpriority(os.PRIO_PROCESS, 0, before or -10)
     yield
     os.setpriority(os.PRIO_PROCESS, 0, before)
 

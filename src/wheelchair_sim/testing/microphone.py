@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 from audio_common_msgs.msg import AudioDataStamped, AudioInfo
 from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from rosgraph_msgs.msg import Clock
 
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE, Real
@@ -64,7 +65,8 @@ class Microphone(Sound):
         self.clock: Callable[[int], int] | None = None
         self.stamp_offset_ns = 0
         self._audio = node.create_publisher(AudioDataStamped, "/mic/audio_stamped", 64)
-        self._info = node.create_publisher(AudioInfo, "/mic/audio_info", 1)
+        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        self._info = node.create_publisher(AudioInfo, "/mic/audio_info", latched)
         self._clock = node.create_publisher(Clock, "/clock", 1)
         self._origin, self._origin_ns = time.monotonic(), time.time_ns()
 
