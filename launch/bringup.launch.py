@@ -13,7 +13,7 @@ from launch_ros.actions import Node
 from wheelchair_bringup.arguments import CHOICES, HELP, OVERRIDES, Options
 from wheelchair_bringup.claims import claim
 from wheelchair_bringup.installation import find_nodes, node_environment
-from wheelchair_bringup.network import check_middleware
+from wheelchair_bringup.middleware import check_middleware
 from wheelchair_bringup.node_description import RESPAWN_DELAY_S, ask_for
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import PACKAGE

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from wheelchair_bringup.network import with_network
+from wheelchair_bringup.network import check_loopback, with_network
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import PACKAGE
 
@@ -15,6 +15,7 @@ _OF_ANOTHER_ROS = ("ROS_DISTRO", "PYTHONPATH", "LD_LIBRARY_PATH", "_ROS_WHEELS_B
 def node_environment(environment: Mapping[str, str], network: str) -> tuple[Path, dict[str, str]]:
     """The folder with the nodes' executables, and the environment in which they run."""
     folder, environment = find_nodes(environment)
+    check_loopback()
     return folder, with_network(environment, network, folder.parent)
 
 

@@ -7,39 +7,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from wheelchair_bringup.middleware import FAST_DDS, MIDDLEWARE, PROFILES, SERVERS
 from wheelchair_core.errors import UserError
 
 _RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
-_MIDDLEWARE, _FAST_DDS = "RMW_IMPLEMENTATION", ("rmw_fastrtps_cpp", "rmw_fastrtps_dynamic_cpp")
-# With one of these set, the user's programs find each other only through a server.
-_SERVERS = ("ROS_DISCOVERY_SERVER", "ROS2_EASY_MODE", "FASTDDS_ENVIRONMENT_FILE")
-_PROFILES = ("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE")
-_OTHER_ROUTES = (*_SERVERS, *_PROFILES, "ROS_STATIC_PEERS", "ROS_LOCALHOST_ONLY")
+_OTHER_ROUTES = (*SERVERS, *PROFILES, "ROS_STATIC_PEERS", "ROS_LOCALHOST_ONLY")
 _HOST_PROFILE = Path(__file__).with_name("host.xml")
 _LIBRARY, _SYMBOL = "libwheelchair_voice_loopback.so", "wheelchair_voice_loopback"
+_FIRST_PORT = 7400  # DDS gives each domain 250 ports, from this one on.
 _DOMAINS = range(233)
 _SPARE_DOMAINS = range(215, 233)  # Their ports lie above Linux's ephemeral range.
-
-
-def check_middleware(environment: Mapping[str, str], network: str) -> None:
-    """Refuse a choice of the user's that the nodes cannot follow, since their other programs
-    would then be cut off without a word."""
-    chosen = environment.get(_MIDDLEWARE, "")
-    if network == "open":
-        prefixes = environment.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
-        if chosen and not any(Path(each, "lib", f"lib{chosen}.so").exists() for each in prefixes):
-            raise UserError(
-                f"{_MIDDLEWARE} is {chosen}, which this ROS does not have: unset it, or build this "
-                "package with colcon on a ROS that has it (docs/install.md)"
-            )
-        return
-    foreign = [_MIDDLEWARE] if chosen and chosen not in _FAST_DDS else []
-    for name in (*foreign, *filter(environment.get, _SERVERS)):
-        raise UserError(
-            f"{name} is {environment[name]}, with which the nodes cannot be kept to this computer: "
-            "unset it to use plain Fast DDS, or choose the network 'open' to keep it and let "
-            "others in (docs/ros.md)"
-        )
 
 
 def with_network(environment: Mapping[str, str], network: str, libraries: Path) -> dict[str, str]:
@@ -60,21 +37,30 @@ def with_network(environment: Mapping[str, str], network: str, libraries: Path) 
 def with_profile(environment: Mapping[str, str], profile: Path) -> dict[str, str]:
     """An environment in which Fast DDS follows this XML profile and nothing else."""
     kept = {name: value for name, value in environment.items() if name not in _OTHER_ROUTES}
-    if kept.get(_MIDDLEWARE) not in _FAST_DDS:
-        kept[_MIDDLEWARE] = _FAST_DDS[0]
+    if kept.get(MIDDLEWARE) not in FAST_DDS:
+        kept[MIDDLEWARE] = FAST_DDS[0]
     return kept | {
         _RANGE: "SYSTEM_DEFAULT",  # Any other range adds transports of its own.
         "SKIP_DEFAULT_XML_FILE": "1",  # That is a file in the working folder.
         # Jazzy's Fast DDS knows only the name that Kilted's complains about.
-        _PROFILES[environment.get("ROS_DISTRO") == "jazzy"]: str(profile),
+        PROFILES[environment.get("ROS_DISTRO") == "jazzy"]: str(profile),
     }
 
 
 def check_confined() -> None:
     """For a process that is about to use ROS. The loader only warns of a missing library."""
-    wanted = str(_HOST_PROFILE) in map(os.environ.get, _PROFILES)
+    wanted = str(_HOST_PROFILE) in map(os.environ.get, PROFILES)
     if wanted and not hasattr(ctypes.CDLL(None), _SYMBOL):
         raise UserError(f"{_LIBRARY} was not loaded, so other computers could reach this node")
+
+
+def check_loopback() -> None:
+    """Without it the nodes would start, and wait for each other for ever."""
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("127.0.0.1", _FIRST_PORT))  # This only looks for a route.
+        except OSError:
+            raise UserError("the loopback interface is down: run ip link set lo up") from None
 
 
 def domain_of(environment: Mapping[str, str]) -> int:
@@ -88,7 +74,7 @@ def domain_of(environment: Mapping[str, str]) -> int:
 def own_domain() -> Iterator[str]:
     """A ROS_DOMAIN_ID that nothing else on this host is using."""
     for domain in _SPARE_DOMAINS:
-        base_port = 7400 + 250 * domain
+        base_port = _FIRST_PORT + 250 * domain
         with socket.socket(type=socket.SOCK_DGRAM) as claim:
             try:
                 claim.bind(("127.0.0.1", base_port + 5))  # which DDS leaves unused

@@ -8,7 +8,7 @@ from wheelchair_bringup.arguments import OVERRIDES, Options
 from wheelchair_bringup.claims import claim
 from wheelchair_bringup.description import describe
 from wheelchair_bringup.installation import find_nodes
-from wheelchair_bringup.network import check_middleware
+from wheelchair_bringup.middleware import check_middleware
 from wheelchair_bringup.supervisor import supervise
 
 

@@ -1,6 +1,7 @@
 """Who can reach the graph, tried between network namespaces."""
 
 import os
+import subprocess
 import sys
 import time
 
@@ -8,12 +9,11 @@ import pytest
 
 from graph.computers import Computer, cut_off
 from wheelchair_bringup.installation import node_environment
-from wheelchair_bringup.network import check_middleware, own_domain
-from wheelchair_core.errors import UserError
+from wheelchair_bringup.network import own_domain
 from wheelchair_core.ros.names import CONTROLLER, REFUSED
 from wheelchair_sim.demo_scene import Line, write_scene
 from wheelchair_sim.testing.faults import judge
-from wheelchair_sim.testing.processes import wait_for
+from wheelchair_sim.testing.processes import COMMAND, wait_for
 from wheelchair_sim.testing.rig import Rig
 
 FIRST, SECOND, STRANGER = "10.213.0.1", "10.213.0.2", "10.213.0.9"
@@ -38,6 +38,7 @@ EVERY_KIND = {
     **FAST,
     **CYCLONE,
     "Fast DDS with the range LOCALHOST": ("fast", {RANGE: "LOCALHOST"}),
+    "Fast DDS with ROS_LOCALHOST_ONLY": ("fast", {"ROS_LOCALHOST_ONLY": "1"}),
     "Fast DDS without shared memory": ("fast", {"FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}),
     "Cyclone without multicast": cyclone(
         "<AllowMulticast>false</AllowMulticast>", peer("localhost")
@@ -161,26 +162,11 @@ def test_a_node_that_was_to_be_confined_and_is_not_refuses_to_start():
         assert node.wait(40) == REFUSED
 
 
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("RMW_IMPLEMENTATION", "rmw_cyclonedds_cpp"),
-        ("RMW_IMPLEMENTATION", "rmw_zenoh_cpp"),
-        ("ROS_DISCOVERY_SERVER", "127.0.0.1:11811"),
-        ("ROS2_EASY_MODE", "127.0.0.1"),
-    ],
-)
-def test_the_users_middleware_is_kept_or_refused_and_never_replaced(tmp_path, name, value):
-    environment = {name: value, "AMENT_PREFIX_PATH": str(tmp_path)}
-    with pytest.raises(UserError, match=f"{name} is {value}, .* 'open'"):
-        check_middleware(environment, "host")
-    if name == "RMW_IMPLEMENTATION":
-        with pytest.raises(UserError, match="this ROS does not have"):
-            check_middleware(environment, "open")
-    (tmp_path / "lib" / "wheelchair_voice").mkdir(parents=True)
-    (tmp_path / "lib" / f"lib{value}.so").touch()
-    check_middleware(environment, "open")
-    assert node_environment(environment, "open")[1][name] == value
+def test_until_the_loopback_interface_is_up_the_graph_says_so():
+    with Computer() as computer:
+        words = *computer.prefix, "unshare", "--net", COMMAND, "run", "--part", "drive"
+        done = subprocess.run(words, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 1 and "loopback interface is down" in done.stderr
 
 
 def test_two_demos_get_different_domains():
