@@ -12,10 +12,9 @@ from collections import defaultdict
 
 from std_srvs.srv import Trigger
 
-from wheelchair_sim.testing.faults import FAULTS, trial
+from wheelchair_sim.testing.faults import DEADLINE_S, FAULTS, trial
 from wheelchair_sim.testing.rig import Rig
 
-DEADLINE_S = 0.3
 LONGEST_RIDE_S = 0.6  # The fault strikes at a random moment within this, as the chair speeds up.
 
 

@@ -1,20 +1,6 @@
-import os
-from contextlib import suppress
-
 import pytest
 
 from wheelchair_sim.testing.sound_card import PACKAGES, Card, can_make_card
-
-
-@pytest.fixture(scope="module", autouse=True)
-def priority():
-    """That of the systemd unit, where it is allowed. On a busy machine a block would otherwise be
-    late now and then, and the chair would rightly halt. A run under `nice` is left as it is."""
-    before = os.getpriority(os.PRIO_PROCESS, 0)
-    with suppress(PermissionError):
-        os.setpriority(os.PRIO_PROCESS, 0, before or -10)
-    yield
-    os.setpriority(os.PRIO_PROCESS, 0, before)
 
 
 @pytest.fixture

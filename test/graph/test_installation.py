@@ -34,7 +34,6 @@ def launch(monkeypatch):
     for name in ("launch", "launch.actions", "launch_ros.actions", "ament_index_python"):
         monkeypatch.setitem(sys.modules, name, api)
     monkeypatch.setattr("atexit.register", lambda release: release())
-    monkeypatch.setenv("ROS_DOMAIN_ID", "101")
     monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "SUBNET")
     *declared, start = runpy.run_path(ROOT / "launch/bringup.launch.py")[
         "generate_launch_description"

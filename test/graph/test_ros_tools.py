@@ -8,18 +8,21 @@ from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters
 from rclpy.parameter import parameter_value_to_python
 from visualization_msgs.msg import Marker, MarkerArray
 
+from wheel_controller.state import Reason
 from wheelchair_bringup.config import KINDS, load_settings
 from wheelchair_core.ros.names import NODES
 from wheelchair_core.yaml_file import read_mapping
 from wheelchair_sim.testing.processes import wait_for
-from wheelchair_sim.testing.rig import Rig
+from wheelchair_sim.testing.rig import PATIENT, Rig
 
 CHAIR, DRIVE = "whill", "wheel_controller"
 
 
 @pytest.fixture(scope="module")
 def rig():
-    with Rig([CHAIR], settings=(), start=False) as rig:
+    with Rig(
+        [CHAIR], settings=[line for line in PATIENT if "awake" not in line], start=False
+    ) as rig:
         rig.start_whole("--markers")
         yield rig
         assert "Traceback" not in rig.log, rig.log
@@ -33,10 +36,11 @@ def dump(rig, node):
 
 def test_it_is_asleep_until_a_parameter_keeps_it_awake(rig):
     rig.microphone.say("forward")
-    rig.await_drives("needs the wake word first (asleep)", 10)
+    wait_for(lambda: rig.states[CHAIR].verdicts, 10, "a verdict")
+    assert rig.states[CHAIR].verdicts[-1].reason is Reason.ASLEEP
     assert len(rig.chairs[CHAIR].history) == 1
     assert rig.set_parameter(DRIVE, "awake", True).successful
-    rig.await_drives("next: ", 5)
+    wait_for(lambda: rig.states[CHAIR].awake, 5, "it is awake")
 
 
 def test_every_node_reports(rig):
@@ -100,7 +104,7 @@ def test_a_new_threshold_takes_effect(rig):
         (DRIVE, "hearing_timeout_s", 0, "from 0.1 to 0.5 s"),
         (DRIVE, "speed", float("nan"), "speed"),
         (DRIVE, "speed", "fast", "must be a number"),
-        (DRIVE, "speed", None, "must be a number"),
+        (DRIVE, "speed", None, "has no value"),
         (DRIVE, "startle", "never", "one of word, unsure, shout"),
         (DRIVE, "max_speed", 0.05, "min_speed to max_speed"),
         (DRIVE, "bench_test", True, "when the node starts"),
@@ -147,7 +151,7 @@ def test_the_markers_show_everything_and_follow_the_riders_area(rig):
         markers = drawings[-1].markers if drawings else []
         return {each.ns: each for each in markers if each.action == Marker.ADD}
 
-    names = {"chair", "microphones", "rider's area", "rider", "noise", "command", "path"}
+    names = {"chair", "outline", "microphones", "rider's area", "rider", "noise", "command", "path"}
     wait_for(lambda: drawn().keys() == names, 10, names)
     assert (drawn()["command"].text, len(drawn()["microphones"].points)) == ("forward", 8)
     assert drawn()["path"].header.frame_id == "odom"

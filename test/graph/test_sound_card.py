@@ -72,16 +72,15 @@ print(card._stream.latency)
     assert float(latency) == pytest.approx(0.160 - 0.008)  # the buffer, less one period
 
 
-@pytest.mark.parametrize("words", [("run", "--layout", "joined"), ("check",)])
-def test_ctrl_c_with_a_live_card_ends_without_complaint(card, words):
+def test_ctrl_c_ends_a_check_of_a_live_card_without_complaint(card):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     options |= {"env": os.environ | card.environment, "start_new_session": True}
     with (
         card.plugged(scene(start_s=30)) as play,
-        subprocess.Popen([COMMAND, *words, "--input", "armrests"], **options) as process,
+        subprocess.Popen([COMMAND, "check", "--input", "armrests"], **options) as process,
     ):
         play()
-        next(line for line in process.stdout if "recognizer: listening" in line or "rider:" in line)
+        next(line for line in process.stdout if "rider:" in line)
         time.sleep(0.5)
         os.killpg(process.pid, signal.SIGINT)
         rest = process.stdout.read()

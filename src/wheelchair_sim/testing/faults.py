@@ -22,6 +22,7 @@ from wheelchair_sim.emulators.base import Emulator
 from wheelchair_sim.testing.rig import Rig
 
 HOUR_NS = 3600 * 10**9
+DEADLINE_S = 0.3  # Braking must begin within this time of any fault.
 
 Strike = Callable[[], object]
 _OnChair = Callable[[Emulator], None]
