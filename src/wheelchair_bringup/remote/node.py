@@ -15,11 +15,11 @@ from wheel_controller.ros.state_message import LATCHED, TOPIC, unpack_state
 from wheel_controller.wording import describe, warnings
 from wheelchair_bringup.network import domain_of
 from wheelchair_core.errors import UserError
-from wheelchair_core.ros.names import CONTROLLER, PACKAGE
+from wheelchair_core.ros.names import CONTROLLER, NODES, PACKAGE
 from wheelchair_core.ros.node import OK, WARN
 
 _PATIENCE_S = 5.0
-_REPORTS_S = 1.6  # Every node reports within this time.
+_REPORTS_S = 2.5  # A node that is running reports within this time.
 _CALLS = {
     "stop": (Trigger, "stop", {}),
     "lock": (SetBool, "lock", {"data": True}),
@@ -49,7 +49,7 @@ def _status(node: Node) -> str:
 
     node.create_subscription(DiagnosticArray, "/diagnostics", on_reports, 100)
     states = _find_drive(node)
-    _spin_until(node, lambda: False, _REPORTS_S)
+    _spin_until(node, lambda: reports.keys() >= {*NODES}, _REPORTS_S)
     state = unpack_state(states[-1])
     lines = [describe(state), *warnings(state)]
     for name, report in reports.items():
