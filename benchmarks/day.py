@@ -20,14 +20,15 @@ from wheelchair_sim.world.tasks import TASKS
 
 BRISK = load_settings(Path(__file__).parents[1] / "config/scanner.yaml", {})["wheel_controller"]
 CHAIRS = {
-    "config/scanner.yaml": BRISK,
-    "Scanner, default speeds": DriveSettings(scan="scan"),
-    "IMU only": DriveSettings(imu="imu"),
-    "Wheel odometry only": DriveSettings(odometry="wheels"),
-    "No sensor, veer trimmed": DriveSettings(),
+    "Brisk, scanner": BRISK,
+    "Brisk, no sensor": BRISK.without_inputs(),
+    "Defaults, scanner": DriveSettings(scan="scan"),
+    "Defaults, IMU": DriveSettings(imu="imu"),
+    "Defaults, no sensor": DriveSettings(),
 }
 TRIM_ERROR = 0.25  # deg/m: that of a drift read to 2 cm in fit-wheels
 RANDOM_S = 15.0
+RANDOM_SPEEDS = (0.3, 0.6, 1.4)
 RANDOM_WORDS = (
     *("forward", "faster") * 5,
     *("left", "right") * 2,
@@ -39,7 +40,7 @@ def attempt(name, settings, seed, heard):
     """Words, seconds, and contacts. A task that is given up counts as endless."""
     task = TASKS[name](seed)
     world = task.world()
-    if not (settings.odometry or settings.imu):
+    if not settings.imu:
         veer = degrees(world.chair.veer) + Random(seed).gauss(0, TRIM_ERROR)
         settings = replace(settings, veer=veer)
     rider = Rider(Outing(world, settings), task, heard)
@@ -69,7 +70,7 @@ def tasks(args):
 def wander(seed):
     """Random words and never a "stop". The one word left out is a repeat that asks to push."""
     random, world = Random(seed), random_world(seed)
-    outing = Outing(world, replace(BRISK, awake=True))
+    outing = Outing(world, replace(BRISK, awake=True, speed=random.choice(RANDOM_SPEEDS)))
     outing.say("forward", *["faster"] * random.randint(0, 3))
     halted, nearest, fastest = False, inf, 0.0
     while world.now < RANDOM_S:

@@ -11,9 +11,11 @@ from wheelchair_core.errors import UserError
 from wheelchair_core.settings import Settings, setting
 
 POWER_PROTOCOLS = ("roboteq", "sabertooth")
+TABLES = {"places": "NAME X Y HEADING", "mounts": "FRAME X Y Z YAW PITCH ROLL"}  # each row's form
 UNSCANNED_SPEED = 0.8  # m/s: the most for a chair that does not see where it is going
 
 _USUAL_SPEED = 0.3
+_SCANNED_SPEEDS = ("speed", "max_speed")
 _TWISTS = ("none", "twist", "twist_stamped")
 _TOPIC = re.compile(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
 _TOPIC_SETTINGS = ("scan", "ranges", "drop_ranges", "imu", "odometry")
@@ -186,11 +188,16 @@ class DriveSettings(Settings):
     )
 
     # How it drives
-    speed: float = setting(_USUAL_SPEED, 'The speed of "forward".', unit="m/s", limits=(0.05, 0.8))
+    speed: float = setting(
+        _USUAL_SPEED,
+        'The speed of "forward". Above 0.8 needs `scan`.',
+        unit="m/s",
+        limits=(0.05, 1.4),
+    )
     max_speed: float = setting(
         0.0,
         'Where "faster" ends, and the limit for every other source. Above 0.8 needs `scan`. 0 '
-        "stands for 0.8, or for `speed` if that is set below its default.",
+        "stands for 0.8, or for `speed` if that is higher, or is set below its default.",
         unit="m/s",
         limits=(0.0, 1.4),
     )
@@ -286,6 +293,9 @@ class DriveSettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        for name in _SCANNED_SPEEDS:
+            if getattr(self, name) > UNSCANNED_SPEED and not self.scan:
+                raise UserError(f"{name} above {UNSCANNED_SPEED:g} m/s needs a scanner: set scan")
         if not self.min_speed <= self.speed <= self.top_speed:
             raise UserError(
                 f"speed must be from min_speed to max_speed, {self.min_speed:g} to "
@@ -293,23 +303,23 @@ class DriveSettings(Settings):
             )
         if self.port and self.protocol == "none":
             raise UserError("a port needs a protocol: whill, roboteq or sabertooth")
-        if self.max_speed > UNSCANNED_SPEED and not self.scan:
-            raise UserError(f"max_speed above {UNSCANNED_SPEED:g} m/s needs a scanner: set scan")
         if self.poses and self.nav_vel == "none":
             raise UserError("places need nav_vel: twist or twist_stamped, as Nav2 publishes")
-        _table("mounts", self.mounts, "FRAME X Y Z YAW PITCH ROLL")
+        _table("mounts", self.mounts)
         self._check_topics()
 
     @property
     def top_speed(self) -> float:
         """A fitter who asks for a slow ride gets one, whatever the rider says."""
-        return self.max_speed or (self.speed if self.speed < _USUAL_SPEED else UNSCANNED_SPEED)
+        usual = _USUAL_SPEED <= self.speed <= UNSCANNED_SPEED
+        return self.max_speed or (UNSCANNED_SPEED if usual else self.speed)
 
     def without_inputs(self) -> Self:
         """For a replay, which has no sensor, switch or button."""
         absent: dict[str, Any] = dict.fromkeys(_TOPIC_SETTINGS, "")
         absent |= {"require_enable": False, "require_emergency_stop": False}
-        return replace(self, max_speed=min(self.max_speed, UNSCANNED_SPEED), **absent)
+        absent |= {name: min(getattr(self, name), UNSCANNED_SPEED) for name in _SCANNED_SPEEDS}
+        return replace(self, **absent)
 
     @property
     def sensing(self) -> bool:
@@ -322,13 +332,13 @@ class DriveSettings(Settings):
     @property
     def poses(self) -> dict[str, tuple[float, ...]]:
         """Each place's x, y and heading, in metres and radians."""
-        rows = _table("places", self.places, "NAME X Y HEADING")
+        rows = _table("places", self.places)
         return {name: (x, y, radians(heading)) for name, (x, y, heading) in rows.items()}
 
     @property
     def frames(self) -> dict[str, tuple[float, ...]]:
         """Each mount's x, y, z, yaw, pitch and roll, in metres and radians."""
-        rows = _table("mounts", self.mounts, "FRAME X Y Z YAW PITCH ROLL")
+        rows = _table("mounts", self.mounts)
         return {name: (*row[:3], *map(radians, row[3:])) for name, row in rows.items()}
 
     @property
@@ -352,8 +362,9 @@ class DriveSettings(Settings):
                 seen.add(topic)
 
 
-def _table(name: str, text: str, form: str) -> dict[str, list[float]]:
-    """Rows of a name and numbers, as `form` shows them."""
+def _table(name: str, text: str) -> dict[str, list[float]]:
+    """Rows of a name and numbers."""
+    form = TABLES[name]
     rows, count = {}, len(form.split()) - 1
     for line in filter(str.strip, re.split("[;\n]", text)):
         words = re.sub(r",\s", " ", line).split()

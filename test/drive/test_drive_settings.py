@@ -98,6 +98,7 @@ def test_no_value_switches_a_timeout_off(name, value):
     ("given", "words"),
     [
         ({"max_speed": 0.9}, "needs a scanner"),
+        ({"speed": 0.9}, "needs a scanner"),
         ({"max_speed": 0.9, "ranges": "sonar"}, "needs a scanner"),
         ({"scan": "front-scan"}, "no name for a ROS topic"),
         ({"scan": " "}, "must name a topic"),

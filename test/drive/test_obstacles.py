@@ -36,10 +36,8 @@ def verdict(ride):
 @pytest.mark.parametrize("braking", [1.0, 3.0])
 @pytest.mark.parametrize("speed", [0.1, 0.8, 1.4])
 def test_it_stops_at_its_standoff_from_any_speed(speed, braking):
-    ride = before_a_wall(
-        5 * speed, speed=min(speed, 0.8), max_speed=speed, speed_change=0.3, braking=braking
-    )
-    ride.say("forward", "faster", "faster")
+    ride = before_a_wall(5 * speed, speed=speed, braking=braking)
+    ride.say("forward")
     speeds, limits = [], set()
     while ride.drive.state.driver:
         ride.run(0.1)

@@ -1,12 +1,12 @@
 """The procedure, joined to the terminal, the serial line and the config file."""
 
 import argparse
-import os
 import sys
 import termios
 import time
 from collections.abc import Mapping
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -20,6 +20,7 @@ from wheelchair_bringup.config import load_settings, node_of
 from wheelchair_core.errors import UserError
 from wheelchair_core.ros.names import CONTROLLER
 from wheelchair_core.settings import Value
+from wheelchair_fitting.new_file import check_new, write_new
 from wheelchair_fitting.port_check import connect
 from wheelchair_fitting.wheels.procedure import Procedure, unfitted
 
@@ -30,8 +31,7 @@ def main(args: argparse.Namespace) -> int:
     settings = load_settings(args.config if config.exists() else None, given)[CONTROLLER]
     if settings.protocol not in POWER_PROTOCOLS:
         raise UserError(f"only a {' or '.join(POWER_PROTOCOLS)} needs fitting: give --protocol")
-    if not os.access(config.parent, os.W_OK):
-        raise UserError(f"{config.parent}: is no folder that can be written to")
+    check_new(config, replace=True)
     raw = unfitted(settings)
     connect(raw).leave(time.sleep)
     fitted = Procedure(partial(_drive, raw), _ask).fit(settings)
@@ -71,10 +71,11 @@ def _drive(raw: DriveSettings, powers: tuple[float, float], seconds: float) -> N
 def _save(config: Path, values: Mapping[str, Value]) -> None:
     """Keeps the file's comments and other settings, and replaces it whole or not at all."""
     yaml = YAML()
+    yaml.preserve_quotes = True
     content = yaml.load(config.read_bytes()) if config.exists() else {}
     key = next((key for key in reversed(content) if node_of(key) == CONTROLLER), CONTROLLER)
     section = content.setdefault(key, {})
     section["ros__parameters"] = section.get("ros__parameters") or {}
     section["ros__parameters"].update(values)
-    yaml.dump(content, draft := config.with_name(f".{config.name}.new"))
-    draft.replace(config)
+    yaml.dump(content, text := BytesIO())
+    write_new(config, text.getvalue(), replace=True)
