@@ -3,7 +3,8 @@
     uv run python -m benchmarks.practice
 
 A word's delay runs from the line that the process prints for its decision, read through a pipe, to
-the page's first frame after the word was written. The room has every noise switched on.
+the page's first frame after the word was written. The voice comes through a
+virtual sound card, and the room has a crowd, the motors and a bystander.
 """
 
 import os
@@ -13,15 +14,17 @@ import subprocess
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Timer
 
 import numpy as np
 import psutil
-import soundfile
 from playwright.sync_api import sync_playwright
 
 from wheelchair_core.blocks import RATE
 from wheelchair_sim.demo_scene import clip
+from wheelchair_sim.testing.microphone import CHANNELS
 from wheelchair_sim.testing.processes import COMMAND
+from wheelchair_sim.testing.sound_card import NAME, Card
 
 WORDS = ("forward", "faster", "left", "right", "slower", "stop") * 4
 WATCH = """() => {
@@ -39,18 +42,19 @@ def cpu_s(processes):
 
 
 def main():
-    with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        voice = Path(folder, "voice.wav")
-        soundfile.write(
-            voice, np.concatenate([np.pad(clip("rider", w), (24000, 0)) for w in WORDS]), RATE
-        )
+    voice = np.concatenate([np.pad(clip("rider", word), (24000, 0)) for word in WORDS])
+    with (
+        TemporaryDirectory() as folder,
+        (card := Card(Path(folder))).plugged(np.tile(voice[:, None], CHANNELS)) as play,
+        sync_playwright() as playwright,
+    ):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page(viewport={"width": 1280, "height": 720})
         chromium = [p for p in psutil.Process().children(recursive=True) if "chrom" in p.name()]
         options = "--awake --no-tones --task free --noise crowd --motors --bystander"
         with subprocess.Popen(
-            [COMMAND, "practice", "--input", voice, *options.split()],
-            env=os.environ | {"BROWSER": "true"},
+            [COMMAND, "practice", "--input", NAME, *options.split()],
+            env=os.environ | card.environment | {"BROWSER": "true"},
             stdout=subprocess.PIPE,
             text=True,
         ) as run:
@@ -58,6 +62,8 @@ def main():
                 next(found[0] for line in run.stdout if (found := re.search(r"http\S+", line)))
             )
             tab.evaluate(WATCH)
+            play()
+            Timer(len(voice) / RATE + 4, run.terminate).start()
             ours, decided = [psutil.Process(run.pid)], []
             start = end = np.array([time.time(), cpu_s(ours), cpu_s(chromium)])
             for line in run.stdout:

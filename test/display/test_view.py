@@ -3,13 +3,12 @@
 import json
 import re
 from dataclasses import replace
-from math import nan
 from random import Random
 
 import pytest
 
 from wheel_controller.motion import STILL, Wheels
-from wheel_controller.state import Clearance, Halt, Hold, Limit
+from wheel_controller.state import Halt, Hold, Limit
 from wheelchair_core.blocks import Rejection
 from wheelchair_core.commands import COMMANDS
 from wheelchair_core.ros.names import HEARING_NODES
@@ -290,9 +289,9 @@ def test_obstacles_and_free_ways_match_the_world(make_chair):
 
 
 def test_a_way_that_no_sensor_watches_is_not_called_free(make_chair):
-    chair = make_chair(world=tasks.table().world())
-    chair.board.follow(replace(chair.state, clearance=Clearance(backward=nan)), chair.now)
-    assert [way["text"] for way in chair.view()["around"]["ways"]][:2] == ["free", "unseen"]
+    chair = make_chair(world=tasks.table().world(), scan_view=180.0)
+    ahead, behind, *_ = chair.view()["around"]["ways"]
+    assert (ahead["kind"], behind["kind"], behind["text"]) == ("free", "unseen", "unseen")
 
 
 def test_a_limit_that_comes_and_goes_with_each_scan_is_one_sentence(chair):
