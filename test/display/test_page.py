@@ -97,7 +97,7 @@ def test_a_screen_reader_is_told_everything_and_nothing_twice(tab, serve):
           - region "Around the chair":
             - img "No obstacle sensor. The chair sees nothing."
           - region "Sounds, from above":
-            - 'img "The rider is speaking. Noise: ahead right."'
+            - 'img "The rider is speaking. Noise: ahead-right."'
           - region "Wheels":
             - term: Left
             - definition: 0.30 m/s

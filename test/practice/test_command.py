@@ -94,6 +94,7 @@ def practice(tab, *options, environment):
     assert process.returncode == 0
 
 
+@pytest.mark.real_time
 def test_a_voice_on_a_sound_card_drives_the_chair_on_the_page(tab, tmp_path_factory):
     folder = tmp_path_factory.mktemp("card")
 
@@ -114,7 +115,7 @@ def test_a_voice_on_a_sound_card_drives_the_chair_on_the_page(tab, tmp_path_fact
         shows("#headline", "Going forward")
         shows("#word", "forward")
         shows("#input-text", "hears you well")
-        shows("#sounds-caption", "Noise: ahead right")
+        shows("#sounds-caption", "Noise: ahead-right")
         tab.get_by_label("Motor noise").click()
         tab.keyboard.press("Space")
         shows("#detail", "The stop button was pressed.")

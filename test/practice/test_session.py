@@ -3,18 +3,23 @@
 import csv
 import io
 import time
+from contextlib import closing
 from math import degrees
+from threading import Lock
 
 import pytest
 import soxr
+from playwright.sync_api import expect
 
 from command_recognizer.profile import read_profile
 from practice.voice import Rider
 from spoken import clip
 from wheelchair_core.blocks import RATE, Decision, Rejection
+from wheelchair_display.settings import address
 from wheelchair_practice.choices import COURSE, FREE, Ambience, Noise
 from wheelchair_practice.meter import Condition
 from wheelchair_practice.microphones import Heard
+from wheelchair_practice.serving import serve
 from wheelchair_practice.summary import summary
 from wheelchair_practice.tally import Tally
 from wheelchair_practice.view import view
@@ -48,11 +53,9 @@ def test_a_bystander_moves_nothing_and_the_rider_is_obeyed_in_noise(language, wo
     room = Ambience(Noise.FAN, 15, motors=True, bystander=True)
     rider = Rider(FREE, room=room, awake=True, language=language)
     start, session = rider.world.pose, rider.session
-    rider.say(4.5)
-    assert (
-        session.bystander_remark
-        and session.board.heard[-1].verdict.rejection is Rejection.NOT_RIDER
-    )
+    rider.say(10)  # in which the bystander speaks twice
+    assert session.bystander_remark
+    assert {heard.verdict.rejection for heard in session.board.heard} == {Rejection.NOT_RIDER}
     assert (rider.world.pose, session.attempt.score.words) == (start, 0)
     rider.say(word, 2)
     assert rider.world.pose.heading > start.heading + 0.2 and session.attempt.score.words == 1
@@ -104,7 +107,7 @@ def test_misses_count_against_the_nearest_word_or_the_one_that_is_said_again():
     assert tally.trouble == ["left", "forward"] and tally.unnamed == 1
 
 
-def test_a_rider_teaches_a_sound_of_their_own_and_drives_with_it(tmp_path):
+def test_a_rider_teaches_a_sound_of_their_own_and_drives_with_it(tab):
     rider = Rider(FREE, awake=True)
     session, start = rider.session, rider.world.pose
 
@@ -127,8 +130,13 @@ def test_a_rider_teaches_a_sound_of_their_own_and_drives_with_it(tmp_path):
     assert rider.world.pose == start
     rider.say(2, banana(1.01), 2)
     assert rider.world.pose.heading > start.heading + 0.2
-    (path := tmp_path / "voice").write_bytes(session.profile)
-    assert [take.command for take in read_profile(path)] == ["left"] * 5
+    save = tab.get_by_role("button", name="Save my words")
+    with closing(serve(session, Lock(), 0)) as server:
+        tab.goto(address(server.server_address[1]))
+        expect(save).to_be_visible()
+    with tab.expect_download() as saved:  # after the practice has ended
+        save.click()
+    assert [take.command for take in read_profile(saved.value.path())] == ["left"] * 5
 
 
 def test_a_word_that_looks_like_a_formula_stays_text_in_the_summary():

@@ -296,13 +296,13 @@ sounds:
   no_noise: No noise is located.
   side:
     ahead: ahead
-    ahead_left: ahead left
+    ahead_left: ahead-left
     left: left
-    behind_left: behind left
+    behind_left: behind-left
     behind: behind
-    behind_right: behind right
+    behind_right: behind-right
     right: right
-    ahead_right: ahead right
+    ahead_right: ahead-right
 
 microphone:
   name: Microphone $number
@@ -387,10 +387,10 @@ practice:
   task_goal:
     corridor: Drive along the corridor, and stop in the green area.
     turns: Take both corners, and stop in the green area.
-    door: Go right through the doorway, and stop.
+    door: Go through the doorway, and stop.
     lift: Turn round in the lift, to face its door.
     table: Stop square to the table, within 15 cm of it.
-    slalom: Pass the cones on the left, the right and the left, then stop in the green area.
+    slalom: Follow the dotted line round the cones, and stop in the green area.
     free: Drive wherever you like. Nothing is scored.
 
 noise:
