@@ -68,9 +68,10 @@ def tasks(args):
 
 
 def wander(seed):
-    """Random words and never a "stop". The one word left out is a repeat that asks to push."""
+    """Random words and never a "stop". Pushing, which touches things on purpose, is off."""
     random, world = Random(seed), random_world(seed)
-    outing = Outing(world, replace(BRISK, awake=True, speed=random.choice(RANDOM_SPEEDS)))
+    speed = random.choice(RANDOM_SPEEDS)
+    outing = Outing(world, replace(BRISK, awake=True, push=False, speed=speed))
     outing.say("forward", *["faster"] * random.randint(0, 3))
     halted, nearest, fastest = False, inf, 0.0
     while world.now < RANDOM_S:
@@ -78,11 +79,8 @@ def wander(seed):
             outing.run(0.192)
             nearest, fastest = min(nearest, world.clearance()), max(fastest, world.velocity.linear)
         halted |= outing.drive.guard.pilot.halt is Halt.OBSTACLE
-        command = random.choice(RANDOM_WORDS)
-        if outing.drive.preview(command).reason is Reason.BLOCKED:
-            halted = True  # the rider sees that it is, and says something else
-        else:
-            outing.say(command)
+        outing.say(random.choice(RANDOM_WORDS))
+        halted |= outing.drive.guard.verdicts[-1].reason is Reason.BLOCKED
     return world.contacts, halted, nearest, fastest
 
 
@@ -105,7 +103,8 @@ def main():
     parser.add_argument("--heard", type=float, default=HEARD, help="the share of words obeyed")
     parser.add_argument("--random", type=int, default=1000, help="runs with no stop")
     args = parser.parse_args()
-    tasks(args)
+    if args.tasks:
+        tasks(args)
     if args.random:
         wanderings(args.random)
 

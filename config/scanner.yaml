@@ -2,7 +2,7 @@
 wheel_controller:
   ros__parameters:
     scan: scan
-    mounts: ""  # such as "laser 0.5 0 0.2 0 0 0", where /tf_static does not say
+    mounts: ""  # such as "laser 0.5 0 0.2 0 0 0", where TF does not say
     chair_front: 0.7  # measure these three, feet and bags included
     chair_rear: 0.4
     chair_width: 0.65

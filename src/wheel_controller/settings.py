@@ -98,7 +98,7 @@ class DriveSettings(Settings):
     mounts: str = _fixed(
         "",
         "Sensors' frames in `base_link`, each as `FRAME X Y Z YAW PITCH ROLL` in metres and "
-        "degrees, written as `places` is. Other frames are looked up on `/tf_static`.",
+        "degrees, written as `places` is. Other frames are looked up in TF.",
     )
     scan_view: float = _fixed(
         360.0,

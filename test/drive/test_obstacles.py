@@ -23,7 +23,9 @@ from wheelchair_sim.world import tasks
 from wheelchair_sim.world.random_worlds import random_world
 from wheelchair_sim.world.scanner import FEET, Scanner
 from wheelchair_sim.world.shapes import Outline, Pose, disc, line
-from wheelchair_sim.world.things import Kind, Thing, room
+from wheelchair_sim.world.things import Kind, Person, Thing, room
+from wheelchair_sim.world.things import Plan as Layout
+from wheelchair_sim.world.world import World
 
 OUTLINE = DriveSettings().outline
 
@@ -90,6 +92,18 @@ def test_an_obstacle_that_clears_restarts_nothing_nor_does_a_word_begun_before_t
     assert ride.world.pose.x == approx(stopped_at, abs=0.005)
     ride.say("resume", then=1)
     assert ride.drive.velocity.linear > 0.2
+
+
+@pytest.mark.parametrize("ahead", [1.8, 2.0, 2.2, 2.4, 2.8])
+def test_someone_who_crosses_slows_the_chair_or_halts_it_but_never_makes_it_wait(ahead):
+    crossing = Person((ahead, -1.2), (ahead, 2.0), 0.4, berth=0.0, foresight_s=0.0)
+    world = World(Layout((room(-2, -3, 30, 3),), people=(crossing,)), Pose())
+    ride = Outing(world, DriveSettings(awake=True, scan="scan", speed=0.8))
+    ride.say("forward", then=0.5)
+    while ride.drive.guard.pilot.plan.driver and world.now < 9:
+        assert ride.drive.velocity.linear > 0.03
+        ride.block()
+    assert not world.contacts
 
 
 def test_asking_again_creeps_up_and_only_a_repeat_after_a_refusal_pushes():

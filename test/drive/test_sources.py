@@ -161,6 +161,14 @@ def test_nav2_drives_at_the_riders_pace_until_a_word_ends_that_for_good(on_the_w
     assert (on_the_way.velocity, on_the_way.state.place) == (REST, "")
 
 
+def test_a_place_needs_the_wake_word():
+    seat = Seat(places="desk 1 2 90", nav_vel="twist", awake=False)
+    seat.say("place:desk")
+    assert seat.verdict == (Outcome.REFUSED, Reason.ASLEEP)
+    seat.say("wake", "place:desk")
+    assert seat.state.place == "desk"
+
+
 def test_nav2_may_pause_but_not_for_long(on_the_way):
     on_the_way.run(1)
     assert (on_the_way.velocity, on_the_way.state.place) == (REST, "desk")
