@@ -12,15 +12,20 @@ import soxr
 
 from beamformer.settings import BeamformerSettings
 from beamformer.stage import Beamformer
+from training.hardware import in_parallel
 from wheelchair_core.blocks import BLOCK, RATE, Localization, Real, Talker, Voice
 from wheelchair_core.geometry import load_array
+from wheelchair_core.zones import Zone
+from wheelchair_sim import chair, sounds
 from wheelchair_sim.noise import noise_field
 from wheelchair_sim.room import Room, rms
 
-_NOISE = 250 * BLOCK
+_NOISE = 200 * BLOCK
 _SETTLING = 30 * BLOCK
-_RESPONSE = 14 * BLOCK
+_RESPONSE = 12 * BLOCK
 _CLIPS = 8  # of noise, in one room
+_ZONE_SHARES = (0.78, 0.1, 0.06, 0.06)
+_MOVING, _WINDY = 0.3, 0.05  # shares of all rooms
 LEAD = 32  # samples of each response before its direct sound
 
 
@@ -34,16 +39,18 @@ def _measure(clips: list[Real], directional: float, rng: np.random.Generator) ->
     array = load_array("paper")
     misplaced = array.microphones + rng.normal(0, 0.005, (2, 3)).repeat(4, axis=0)
     reverberation_s = rng.uniform(0.15, 0.9) * (rng.random() > 0.2)
-    room = Room(replace(array, microphones=misplaced), reverberation_s, rng)
+    room = Room(replace(array, microphones=misplaced), reverberation_s, rng, rng.random() < 0.05)
     gains = 10 ** (rng.normal(0, 1.2, array.channels) / 20)
-    mouth = room.rider() if rng.random() < 0.85 else room.bystander()
+    zone = rng.choice([Zone.SEATED, Zone.RECLINED, Zone.BEHIND, Zone.BESIDE], p=_ZONE_SHARES)
+    mouth = room.place(zone)
     aim = mouth + rng.normal(0, [0.03, 0.005, 0.03])
-    response = room.response(mouth)
-    if not array.outside_area(mouth) and rng.random() < 0.7:  # an echo from the lap or a tray
-        echo = room.response(mouth * [1, 1, -1] + [0, 0, rng.uniform(1.26, 1.42)])[: len(response)]
-        response[: len(echo)] += rng.uniform(0.1, 0.45) * echo
-    response = np.pad(response, ((0, _RESPONSE + BLOCK), (0, 0)))[: _RESPONSE + BLOCK]
-    noise = noise_field(clips, _SETTLING + _NOISE, room, directional, rng)
+    response = np.pad(room.response(mouth), ((0, _RESPONSE + BLOCK), (0, 0)))[: _RESPONSE + BLOCK]
+    length = _SETTLING + _NOISE
+    noise = noise_field(clips, length, room, directional, rng)
+    if rng.random() < _MOVING:
+        noise = rng.uniform(0.1, 1) * noise + chair.drive_noise(room, np.ones(length, "f"), rng)
+    if rng.random() < _WINDY:
+        noise += sounds.wind(length, array.channels, rng) * rng.uniform(0.3, 2)
     noise += rng.normal(0, 10 ** rng.uniform(-2.2, -1), noise.shape)
 
     beamformer = Beamformer(BeamformerSettings(suppression_db=0))  # so that it is linear
@@ -57,9 +64,9 @@ def _measure(clips: list[Real], directional: float, rng: np.random.Generator) ->
 def measure_rooms(noises: list[list[Real]], talk: list[Real], count: int, path: Path) -> None:
     """Save `count` responses and noises. `noises` has the clips of each kind; `talk` becomes
     babble, or one person who talks over the rider."""
-    rng = np.random.default_rng(0)
-    measured = []
-    for _ in range(count):
+
+    def measure(seed: int) -> tuple[Real, Real]:
+        rng = np.random.default_rng(seed)
         if rng.random() < 0.3:
             clips, directional = talk, rng.choice([0.2, 0.6, 0.99, 0.99])
         else:
@@ -67,6 +74,7 @@ def measure_rooms(noises: list[list[Real]], talk: list[Real], count: int, path: 
             rate = RATE * rng.integers(14, 27) / 20  # other engines, other voices, other keys
             chosen = rng.permutation(len(kind))[:_CLIPS]
             clips = [soxr.resample(kind[number], rate, RATE, "LQ") for number in chosen]
-        measured.append(_measure(clips, directional, rng))
-    responses, residues = zip(*measured, strict=True)
+        return _measure(clips, directional, rng)
+
+    responses, residues = zip(*in_parallel(measure, range(count)), strict=True)
     np.savez(path, responses=np.array(responses), noises=np.array(residues))

@@ -1,19 +1,20 @@
 """Forced alignment of known phones to frames."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
-import numba
 import numpy as np
 
 from training.corpus import Speech
+from training.hardware import batched, in_parallel
 from wheelchair_core.blocks import Index, Real
 from wheelchair_core.cepstrum import frame_power, log_mel_frames, speech_level
 from wheelchair_core.hmm import STATES, Hmm, Mixtures, Scorer, hmm_features
-from wheelchair_core.phones import Spelling
+from wheelchair_core.phones import Pronunciation
 
 
-def units(words: list[Spelling]) -> Index:
+def units(words: list[Pronunciation]) -> Index:
     """Rows of (left phone, phone, right phone, position), with a silence around every word.
 
     Phones see across the silences between words, which are mostly skipped.
@@ -47,13 +48,15 @@ def align(features: Real, row: Index, tying: Index, mixtures: Mixtures) -> Index
 
 def align_corpus(speech: Speech, hmm: Hmm, path: Path) -> None:
     """Save the phone of every frame, and the frames at which phones start, clip after clip."""
-    phones, starts = [], []
-    for number, words in enumerate(speech.words):
-        log_mel, row = log_mel_frames(speech.audio(number)), units(words)
+
+    def align_clip(number: int) -> tuple[Index, Index]:
+        log_mel, row = log_mel_frames(speech.audio(number)), units(speech.words[number])
         features = hmm_features(log_mel - speech_level(frame_power(log_mel)))
         places = align(features, row, hmm.tying, hmm.mixtures)
-        phones.append(row[places, 1].astype(np.int8))
-        starts.append(np.diff(places // STATES, prepend=-1) > 0)
+        return row[places, 1].astype(np.int8), np.diff(places // STATES, prepend=-1) > 0
+
+    runs = in_parallel(lambda run: [*map(align_clip, run)], batched(len(speech), 50))
+    phones, starts = zip(*chain(*runs), strict=True)
     lengths = [len(clip) for clip in phones]
     np.savez(path, phones=np.concatenate(phones), starts=np.concatenate(starts), lengths=lengths)
 
@@ -68,24 +71,20 @@ def read_alignments(*paths: Path) -> Iterator[tuple[Index, Index]]:
             )
 
 
-@numba.njit
 def _best_path(scores: Real, place: Index, silent: Index) -> Index:
-    frames, length = len(scores), len(place)
-    steps = np.zeros((frames, length), np.uint8)
-    forward = np.full(length, -np.inf)
-    forward[0] = forward[STATES] = 0
-    for frame in range(frames):
-        for state in range(length - 1, -1, -1):
-            best = forward[state]
-            if state and forward[state - 1] > best:
-                best, steps[frame, state] = forward[state - 1], 1
-            may_skip = state > STATES and silent[state - 1] and not silent[state]
-            if may_skip and forward[state - STATES - 1] > best:
-                best, steps[frame, state] = forward[state - STATES - 1], STATES + 1
-            forward[state] = best + scores[frame, place[state]]
-    path = np.empty(frames, np.int64)
-    state = length - 1 if forward[-1] > forward[-1 - STATES] else length - 1 - STATES
-    for frame in range(frames - 1, -1, -1):
+    """Viterbi's, through a row of states in which each silence may be skipped."""
+    length, skip = len(place), STATES + 1
+    skips = np.where(silent[STATES:-1] & ~silent[skip:], 0, -np.inf)
+    ways = np.full((3, length), -np.inf)  # to stay, to step on, and to skip a silence
+    ways[0, [0, STATES]] = 0
+    taken = np.empty((len(scores), length), np.uint8)
+    for frame, outputs in enumerate(scores[:, place]):
+        ways[1, 1:], ways[2, skip:] = ways[0, :-1], ways[0, :-skip] + skips
+        taken[frame] = ways.argmax(axis=0)
+        ways[0] = ways.max(axis=0) + outputs
+    path = np.empty(len(scores), np.int64)
+    state = length - 1 if ways[0, -1] > ways[0, -skip] else length - skip
+    for frame in reversed(range(len(scores))):
         path[frame] = state
-        state -= np.int64(steps[frame, state])
+        state -= (0, 1, skip)[taken[frame, state]]
     return path

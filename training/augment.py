@@ -46,12 +46,30 @@ def faded(audio: Real, first: int, last: int, rng: np.random.Generator) -> Real:
     return (gains * (low + (audio - low) * gains ** rng.uniform(-0.2, 0.7))).astype(np.float32)
 
 
-def other_throat(log_mel: Real, rng: np.random.Generator) -> Real:
+def perturbed_vocal_tract(log_mel: Real, rng: np.random.Generator) -> Real:
     """Frames (frame, band) with each formant moved a little, in its own direction."""
     shifts = np.interp(np.arange(BANDS), (0, 13, 28, 45, 62, 79), [0, *rng.normal(0, 1.4, 4), 0])
     places = (np.arange(BANDS) + shifts).clip(0, BANDS - 1.001).astype(np.float32)
     below = places.astype(int)
     return log_mel[:, below] + np.diff(log_mel)[:, below] * (places % 1)
+
+
+def impaired(log_mel: Real, rng: np.random.Generator) -> Real:
+    """Frames (frame, band) that are slurred, breathy or broken. These imitate what dysarthria does
+    to a spectrogram, and were not compared with real dysarthric speech."""
+    match rng.integers(3):
+        case 0:  # Slurring blurs the transitions between phones.
+            blurred = ndimage.gaussian_filter1d(log_mel, rng.uniform(1.5, 3.5), axis=0)
+            return blurred + 0.3 * (log_mel - blurred)
+        case 1:  # Breathiness fills the gaps between harmonics with noise.
+            outline = ndimage.uniform_filter1d(np.exp(log_mel), 5, axis=1)
+            air = outline * rng.gamma(2, 0.5, outline.shape) * rng.uniform(0.4, 1)
+            return np.log(air + 0.3 * np.exp(log_mel), dtype=np.float32)
+    # A voice that breaks loses its level for a moment, down to the noise.
+    gaps = ndimage.gaussian_filter1d(1.0 * (rng.random(len(log_mel)) < 0.03), 2)[:, None]
+    kept = (1 - 6 * gaps).clip(0.01)
+    floor = np.percentile(log_mel, 20, axis=0)
+    return np.log(kept * np.exp(log_mel) + (1 - kept) * np.exp(floor), dtype=np.float32)
 
 
 def post_filtered(log_mel: Real, noise: Real, rng: np.random.Generator) -> Real:

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from command_recognizer.network import STRIDE
+from training.pretrained import download
 from wheelchair_core.cepstrum import BANDS
 from wheelchair_core.phones import PHONES
 
@@ -51,6 +51,7 @@ class Encoder(nn.Module):
         super().__init__()
         # The two convolutions, as products with three stacked frames: those quantise well.
         self.first, self.second = nn.Linear(3 * BANDS, _WIDTH), nn.Linear(3 * _WIDTH, _WIDTH)
+        self.trust = nn.Parameter(torch.full([BANDS], 0.3))  # in the enhancement, for each band
         self.positions = nn.Buffer(torch.zeros(_POSITIONS, _WIDTH))
         self.layers = nn.ModuleList(map(_Layer, units))
         self.merge = nn.Linear(2 * _WIDTH + STRIDE * 2 * BANDS, _WIDTH)
@@ -60,7 +61,8 @@ class Encoder(nn.Module):
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         batch = features.shape[0]
         features = features / (4 * math.log(10))  # Whisper's scale, and below its offset
-        x = functional.gelu(self.first(_neighbours(features[..., :BANDS] + 0.75, 1)))
+        noisy, gains = features.split(BANDS, dim=2)
+        x = functional.gelu(self.first(_neighbours(noisy + self.trust * gains + 0.75, 1)))
         x = functional.gelu(self.second(_neighbours(x, 2)))
         # Short windows that start anywhere teach the positions that only a long word reaches.
         shifted = self.training and torch.rand(()) < 0.2
@@ -68,7 +70,7 @@ class Encoder(nn.Module):
         x = x + self.positions[start : start + x.shape[1]]
         for layer in self.layers[:_FINE_LAYERS]:
             x = layer(x)
-        # Pairs of frames are averaged. What that loses, and the compensation, are added to it.
+        # Pairs of frames are averaged. What that loses, and the enhancement, are added to it.
         pairs = functional.layer_norm(x, [_WIDTH]).reshape(batch, -1, 2 * _WIDTH) / 4
         detail = torch.cat([pairs, features.reshape(batch, -1, STRIDE * 2 * BANDS)], dim=2)
         x = (x[:, ::2] + x[:, 1::2]) / 2 + self.merge(detail)
@@ -77,8 +79,8 @@ class Encoder(nn.Module):
         sounds = x
         for layer in self.layers[_SOUND_LAYERS:]:
             x = layer(x)
-        with torch.autocast("cpu", enabled=False):
-            ctc, aligned, words = self.heads(self.norm(x)).split(len(PHONES), dim=2)
+        with torch.autocast(x.device.type, enabled=False):
+            ctc, aligned, words = self.heads(self.norm(x.float())).split(len(PHONES), dim=2)
         return ctc.log_softmax(2), words.log_softmax(2), aligned, sounds
 
 
@@ -94,8 +96,8 @@ def from_weights(weights: dict[str, Tensor]) -> Encoder:
 
 
 def pretrained() -> Encoder:
-    """An encoder with whisper-base's weights, which at first ignores the compensation."""
-    file = load_file(hf_hub_download("openai/whisper-base", "model.safetensors"))
+    """An encoder with whisper-base's weights."""
+    file = load_file(download("openai/whisper-base", "model.safetensors"))
     source = {name.removeprefix("model.encoder."): value for name, value in file.items()}
     model = Encoder()
     weights = model.state_dict()

@@ -4,7 +4,7 @@ import numpy as np
 
 from wheelchair_core.blocks import Index, Real
 from wheelchair_core.hmm import LOOP_STATES, STATES
-from wheelchair_core.phones import PHONES, spell
+from wheelchair_core.phones import PHONES, parse_phones
 
 _CLASSES = (
     *("AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW", "IY IH EY EH AE", "AA AO OW UH UW"),
@@ -14,7 +14,9 @@ _CLASSES = (
     *("P T K F TH S SH CH HH", "P T K F TH S SH CH HH SIL", "F V TH DH S Z SH ZH HH"),
     *PHONES,
 )
-_QUESTIONS = np.array([np.isin(np.arange(len(PHONES)), spell(phones)) for phones in _CLASSES])
+_QUESTIONS = np.array(
+    [np.isin(np.arange(len(PHONES)), parse_phones(phones)) for phones in _CLASSES]
+)
 _FEWEST_FRAMES = 500
 _SMALLEST_GAIN = 900.0  # in log-likelihood
 

@@ -1,15 +1,19 @@
-"""The speech synthesisers: Kokoro, with blended voices, and two of Piper's."""
+"""The speech synthesisers: Kokoro, with blended voices, two of Piper's, and eSpeak NG."""
 
+import io
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import onnx
 import onnxruntime
+import soundfile
 import soxr
-from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
+
+from training.pretrained import download
 
 RATE = 16_000
 
@@ -30,12 +34,12 @@ class Kokoro:
     )
 
     def __init__(self, voices: Path) -> None:
-        model = onnx.load(hf_hub_download(self._REPOSITORY, "onnx/model.onnx"))
+        model = onnx.load(download(self._REPOSITORY, "onnx/model.onnx"))
         # A speed for each token varies the rhythm.
         model.graph.input[2].type.tensor_type.shape.dim[0].dim_param = "tokens"
         del model.graph.value_info[:]
         self._model = _session(model.SerializeToString())
-        tokenizer = Path(hf_hub_download(self._REPOSITORY, "tokenizer.json"))
+        tokenizer = Path(download(self._REPOSITORY, "tokenizer.json"))
         self._tokens = json.loads(tokenizer.read_text())["model"]["vocab"]
         self.voices = {
             path.stem: np.fromfile(path, np.float32).reshape(-1, 256)
@@ -60,8 +64,8 @@ class Piper:
 
     def __init__(self, name: str) -> None:
         path = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
-        self._model = _session(hf_hub_download("rhasspy/piper-voices", path))
-        facts = Path(hf_hub_download("rhasspy/piper-voices", path + ".json"))
+        self._model = _session(download("rhasspy/piper-voices", path))
+        facts = Path(download("rhasspy/piper-voices", path + ".json"))
         self._tokens = json.loads(facts.read_text())["phoneme_id_map"]
 
     def say(self, ipa: str, rng: np.random.Generator) -> NDArray:
@@ -70,3 +74,21 @@ class Piper:
         scales = np.array([0.667, rng.uniform(0.9, 1.4), 0.8], np.float32)
         inputs = {"input": [tokens], "input_lengths": [len(tokens)], "scales": scales}
         return soxr.resample(self._model.run(None, inputs)[0].ravel(), 22_050, RATE)
+
+
+def espeak(word: str, rng: np.random.Generator) -> NDArray:
+    """A word by the program espeak-ng, in a random accent and voice."""
+    accent = rng.choice(["en-us", "en-us", "en-gb", "en-gb-x-rp", "en-029", "en-gb-x-gbclan"])
+    variant = rng.choice([*(f"m{n}" for n in range(1, 8)), "f1", "f2", "f3", "f4", "klatt2"])
+    options = [
+        "-v",
+        f"{accent}+{variant}",
+        "-s",
+        rng.integers(110, 190),
+        "-p",
+        rng.integers(25, 75),
+    ]
+    command = ["espeak-ng", "--stdout", *map(str, options), word + rng.choice([".", "!"])]
+    wave = subprocess.run(command, capture_output=True, check=True).stdout
+    audio, rate = soundfile.read(io.BytesIO(wave), dtype="float32")
+    return np.pad(soxr.resample(audio, rate, RATE), (RATE // 10, 0))

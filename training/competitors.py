@@ -10,17 +10,17 @@ from training.corpus import Speech
 from training.examples import Examples
 
 
-def list_rivals(speech: Speech, examples: Examples, path: Path) -> None:
-    """Save each word's spelling, its count in the sentences and the Japanese clips, and the share
-    of training that it had as a lone word."""
-    counts, drilled = Counter(), examples.pooled_shares
+def list_competitors(speech: Speech, examples: Examples, path: Path) -> None:
+    """Save each word's pronunciation, its count in the sentences and the Japanese clips, and the
+    share of training that it had as a lone word."""
+    counts, priors = Counter(), examples.pooled_shares
     for kind, words in zip(speech.kinds, speech.words, strict=True):
         if kind in ("sentence", "japanese"):
             counts.update(words)
-    words = sorted(word for word in counts | drilled if 0 < len(word) <= LONGEST)
+    words = sorted(word for word in counts | priors if 0 < len(word) <= LONGEST)
     np.savez_compressed(
         path,
-        spellings=padded(words),
+        pronunciations=padded(words),
         counts=np.array([counts[word] for word in words], np.int32),
-        drilled=np.array([drilled[word] for word in words], np.float32),
+        training_priors=np.array([priors[word] for word in words], np.float32),
     )

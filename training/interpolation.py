@@ -1,4 +1,4 @@
-"""Drawing a fine-tuned encoder back towards Whisper's weights.
+"""Weight interpolation between a fine-tuned encoder and Whisper (WiSE-FT; Wortsman et al., 2022).
 
 Ten hours of speech teach it noise and phones, but also to forget the voices and words that those
 hours lack. Weights between the two keep most of both.
@@ -9,11 +9,11 @@ from torch.nn.functional import normalize
 
 from training.encoder import Encoder, from_weights, pretrained
 
-_OUR_OWN = ("heads", "merge", "norm")  # of which Whisper has none, or none for this job
+_OUR_OWN = ("heads", "merge", "norm", "trust")  # of which Whisper has none, or none for this job
 
 
-def drawn_back(model: Encoder, share: float) -> Encoder:
-    """A copy that is `share` of the way back. The model may have been pruned."""
+def interpolated(model: Encoder, share: float) -> Encoder:
+    """A copy that is `share` of the way to Whisper's weights. The model may have been pruned."""
     ours, theirs = model.state_dict(), pretrained().state_dict()
     for layer in (f"layers.{depth}" for depth in range(len(model.layers))):
         widen, narrow = f"{layer}.widen", f"{layer}.narrow"
