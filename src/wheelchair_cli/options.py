@@ -5,11 +5,10 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias
 
 from wheelchair_core.settings import DEFAULT_METHOD, PAPER_METHODS
 
-Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+type Commands = "argparse._SubParsersAction[argparse.ArgumentParser]"
 METHODS = (DEFAULT_METHOD, *PAPER_METHODS)
 _METHOD_HELP = f"{DEFAULT_METHOD} is the default; the others are the paper's A to D"
 

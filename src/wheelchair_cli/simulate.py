@@ -32,6 +32,7 @@ def _simulate(parser: argparse.ArgumentParser) -> None:
     add("--count", type=within(int, 1, 1000), default=1, help="scenes for each noise and SNR")
     add("--words", type=within(int, 1, 100), default=10, help="in a scene (default: 10)")
     add("--bystanders", type=within(float, 0, 1), default=0, help="their share of the words")
+    add("--moving", action="store_true", help="add motors, tyres, knocks, breaths and coughs")
     add("--seed", type=within(int, 0, 2**32), default=0)
     add("--format", choices=("flac", "mcap", "sqlite3"), default="flac", help="or a kind of bag")
     add_array(parser)

@@ -29,6 +29,7 @@ def saved(tmp_path):
 def test_a_sound_array_passes(audio, saved):
     done = tool("check", "--input", saved(audio * 10 ** (np.linspace(-3, 3, 8) / 20)))
     assert done.returncode == 0 and "No fault" in done.stdout and "Nobody" not in done.stdout
+    assert "under the seat" in done.stdout  # which level bars cannot tell from the rider
 
 
 @pytest.mark.parametrize(
@@ -61,6 +62,11 @@ def test_each_bad_channel_and_an_absent_port_are_named(audio, saved):
     for fault in ("/dev/none", "channel 1 is dead", "channel 3 is clipping", "channel 6 is noisy"):
         assert fault in line
     assert line.count("channel") == 3
+
+
+def test_stereo_that_is_spread_over_the_channels_is_named(audio, saved):
+    spread = audio[:, [0, 5]] @ np.random.default_rng(0).uniform(0.3, 1, (2, 8))
+    assert "the input is no array" in refusal("check", "--input", saved(spread))
 
 
 def test_calibration_fits_misplaced_boards_and_unequal_gains(saved, tmp_path):

@@ -1,20 +1,22 @@
 """`wheelchair-voice enroll`: a voice profile from a rider's takes."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 
-from command_recognizer.profile import IGNORE, Take, encode_profile
+from command_recognizer.profile import MOST_TAKES, Take, encode_profile
 from command_recognizer.vocabulary import load_vocabulary
 from wheelchair_bringup.config import load_settings
-from wheelchair_core.commands import COMMANDS, STOP
+from wheelchair_core.commands import STOP
 from wheelchair_core.errors import UserError
-from wheelchair_core.settings import DEFAULT_METHOD, reject_unknown
-from wheelchair_fitting.enrolment.review import Review, review
-from wheelchair_fitting.enrolment.sources import from_folder, from_rider
+from wheelchair_core.settings import DEFAULT_METHOD
+from wheelchair_fitting.enrolment.review import review
+from wheelchair_fitting.enrolment.sifting import sift, suggestion
+from wheelchair_fitting.enrolment.sources import check_labels, from_folder, from_rider
 from wheelchair_fitting.new_file import check_new, write_new
 from wheelchair_replay.chain import NodeSettings
 
-_USUAL = ("forward", "backward", "left", "right", STOP)
-_ROUNDS = 6  # of asking again
+USUAL = ("forward", "backward", "left", "right", STOP)
+_ROUNDS = 4  # of asking again
 
 
 def main(args: Namespace) -> int:
@@ -22,53 +24,46 @@ def main(args: Namespace) -> int:
     given = {name: getattr(args, name) for name in ("input", "array", "language")}
     settings = load_settings(args.config, given | {"method": DEFAULT_METHOD})
     load_vocabulary(settings["command_recognizer"].language)
-    takes, found = (_from_files if args.folder else _at_the_chair)(args, settings)
-    write_new(args.out, encode_profile(takes), args.replace, private=True)
-    print("Expect these shares to be obeyed in moderate noise (from each take against the others):")
-    for command, share in found.accuracy.items():
-        print(f"  {command}: {share:.0%}")
-    if STOP not in found.accuracy:
-        print("No word for stop was enrolled: make sure that the rider can say the stock one.")
-    print(f"Wrote {args.out}; use it with --voice.")
+    if args.folder:
+        takes, notes = from_folder(args.folder, settings)
+    else:
+        takes, notes = _at_the_chair(args, settings), []
+    sifted = sift(takes, settings["command_recognizer"])
+    if not sifted.takes:
+        raise UserError(" ".join(["no take is left to learn from.", *notes, *sifted.notes]))
+    write_new(args.out, encode_profile(sifted.takes), args.replace, private=True)
+    print(*notes, sifted.summary(), f"Wrote {args.out}; use it with --voice.", sep="\n")
     return 0
 
 
-def _from_files(args: Namespace, settings: NodeSettings) -> tuple[list[Take], Review]:
-    files = from_folder(args.folder, settings)
-    paths, takes = list(files), list(files.values())
-    found = review(takes, settings["command_recognizer"])
-    if found.odd:
-        odd = ", ".join(str(paths[number]) for number in found.odd)
-        raise UserError(f"unlike the other takes of their word; record again or remove: {odd}")
-    if found.alike:
-        raise UserError(f"{_alike(found)}: choose another sound")
-    return takes, found
+def chosen_commands(names: Sequence[str], takes: int) -> list[str]:
+    check_labels(commands := list(dict.fromkeys(names)))
+    if len(commands) * takes > MOST_TAKES:
+        raise UserError(f"a profile holds {MOST_TAKES} takes: choose fewer commands or --takes")
+    return commands
 
 
-def _at_the_chair(args: Namespace, settings: NodeSettings) -> tuple[list[Take], Review]:
-    commands = list(dict.fromkeys(args.commands or _USUAL))
-    reject_unknown(commands, (*COMMANDS, IGNORE), "command")
+def _at_the_chair(args: Namespace, settings: NodeSettings) -> dict[str, Take]:
     if settings["mic_array_driver"].recording:
         raise UserError("--input must be a sound card; for recorded takes, use --from")
+    takes: dict[tuple[str, int], Take] = {}
 
-    def ask(command: str) -> list[Take]:
-        numbers = range(1, args.takes + 1)
-        return [from_rider(command, f"take {n} of {args.takes}", settings) for n in numbers]
+    def ask(command: str, *numbers: int) -> None:
+        numbers = numbers or tuple(range(1, args.takes + 1))
+        for number, take, _ in from_rider(command, numbers, args.takes, settings):
+            takes[command, number] = take
 
-    takes = [take for command in commands for take in ask(command)]
-    for _ in range(_ROUNDS):
-        found = review(takes, settings["command_recognizer"])
+    for command in chosen_commands(args.commands or USUAL, args.takes):
+        ask(command)
+    for _ in range(_ROUNDS if takes else 0):
+        found = review([*takes.values()], settings["command_recognizer"])
         if found.odd:
-            odd = found.odd[0]
-            takes[odd] = from_rider(takes[odd].command, "for a take unlike the others", settings)
+            print("One take was unlike the others.")
+            ask(*[*takes][found.odd[0]])
         elif found.alike:
-            command = found.alike[0][0]
-            print(f"The chair {_alike(found)}. Please choose another sound for {command}.")
-            takes = [take for take in takes if take.command != command] + ask(command)
+            command, other = sorted(found.alike[0], key=STOP.__eq__)
+            print(f"The chair cannot tell {command} from {other}. {suggestion(command)}")
+            ask(command)
         else:
-            return takes, found
-    raise UserError("the takes vary too much: try longer sounds, in a quieter place")
-
-
-def _alike(found: Review) -> str:
-    return "cannot tell {} from {}".format(*found.alike[0])
+            break
+    return {f"take {number} of {command}": take for (command, number), take in takes.items()}

@@ -1,0 +1,1 @@
+"""The guided `setup`, from a mounted array to a config file."""
