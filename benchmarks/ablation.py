@@ -15,8 +15,8 @@ from wheelchair_replay.parallel import in_parallel
 LEFT_OUT = {
     "beamformer": ("beamformer", {"method": "single"}),
     "postfilter": ("beamformer", {"suppression_db": 0.0}),
-    "compensation": ("feature_compensator", {"method": "array"}),
-    "comparison": ("sound_localizer", {"method": "paper"}),
+    "enhancer": ("feature_compensator", {"method": "array"}),
+    "talker-model": ("sound_localizer", {"method": "paper"}),
     "network": ("command_recognizer", {"method": "paper"}),
 }
 

@@ -12,9 +12,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from wheelchair_cli.arguments import METHODS
-
 from benchmarks.ablation import LEFT_OUT
+from wheelchair_cli.options import METHODS
 from wheelchair_core.commands import COMMANDS
 from wheelchair_replay.evaluation.labels import Label
 from wheelchair_replay.evaluation.report import CLEAN, Condition, plot, table

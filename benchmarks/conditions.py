@@ -22,6 +22,7 @@ from wheelchair_fitting.microphones.boards import boards
 from wheelchair_replay.evaluation.scoring import pooled
 from wheelchair_replay.parallel import in_parallel
 from wheelchair_sim.script import Turn, play
+from wheelchair_sim.testing.arrays import write_array
 from wheelchair_sim.testing.processes import COMMAND
 
 SCENES = 10
@@ -111,13 +112,6 @@ def calibration(corpus, number):
             "boards 2 cm and 10 degrees out, gains 6 dB": hear(*built),
             "the same, calibrated": hear(*built, array=str(fitted)),
         }
-
-
-def write_array(microphones, folder, more=""):
-    area = {"min": PAPER.area_min.tolist(), "max": PAPER.area_max.tolist()}
-    path = Path(folder, "array.yaml")
-    path.write_text(f"microphones: {microphones.tolist()}\nuser_area: {area}\n{more}")
-    return str(path)
 
 
 def arrays(corpus, number):

@@ -4,7 +4,8 @@ uv run python -m benchmarks.live TAKES [--count 100] [arguments for `run`, such 
 
 TAKES is a folder of recordings of "stop". They are played into a virtual sound card. The clock
 starts when a second reader of that card gets the word's last sample, and ends when the emulated
-controller reads a lower speed. A word that does not stop the chair counts as infinitely late.
+controller reads a lower speed. A trial in which the word does not stop the chair, for whatever
+reason, counts as infinitely late.
 """
 
 import argparse
@@ -20,7 +21,7 @@ import numpy as np
 import psutil
 from std_srvs.srv import Trigger
 
-from wheel_controller.state import Activity
+from wheel_controller.state import Activity, Halt
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE
 from wheelchair_core.clips import find_clips, read_clip
 from wheelchair_core.geometry import load_array
@@ -34,6 +35,7 @@ from wheelchair_sim.testing.sound_card import NAME, PACKAGES, Card, CardMicropho
 
 CHAIR = "whill"
 TARGET_S = 0.1
+FAULTS = (Halt.HOLD, Halt.AUDIO_LOST, Halt.STALLED)
 ECHO_S = 0.2
 PATIENCE_S = 1.0  # A word that has not stopped the chair so long after its end has been missed.
 
@@ -59,12 +61,12 @@ def stop_delay(rig, take):
     rig.await_ready()
     try:
         rig.get_moving()
-    except TimeoutError:
-        return 'not tried: "forward" moved nothing', None
+    except TimeoutError as error:
+        return f"not tried: {error}", inf
     wait_for(lambda: not microphone.queued, 3, '"forward" is over')
     began_at = time.monotonic()
     if not rig.all_are(Activity.MOVING):
-        return f"not tried: halted before the word, as {rig.states[CHAIR].halt}", None
+        return f"not tried: before the word, {rig.summary}", inf
     microphone.play_marked(*take)
     wait_for(lambda: microphone.marked_at, 10, "the word has reached the card")
     with suppress(TimeoutError):
@@ -73,7 +75,9 @@ def stop_delay(rig, take):
     if braked_at == inf:
         rig.call(Trigger, "stop")
         return "MISSED", inf
-    return f"halted: {rig.states[CHAIR].halt}", braked_at - microphone.marked_at
+    if (halt := rig.states[CHAIR].halt) in FAULTS:
+        return f"halted by a fault: {halt}", inf
+    return f"halted: {halt}", braked_at - microphone.marked_at
 
 
 def cpu_seconds(processes):
@@ -95,7 +99,7 @@ def report_delays(trials):
     """Returns whether the target was met."""
     for outcome, count in Counter(outcome for outcome, _ in trials).most_common():
         print(f"{count:5} {outcome}")
-    delays = [delay_s for _, delay_s in trials if delay_s is not None] or [inf]
+    delays = [delay_s for _, delay_s in trials]
     median, high, worst = 1000 * np.percentile(delays, [50, 95, 100], method="inverted_cdf")
     print(f'End of "stop" to braking: median {median:.0f} ms,', end=" ")
     print(f"95th percentile {high:.0f} ms, worst {worst:.0f} ms")
@@ -126,9 +130,7 @@ def main():
         for number, take in enumerate(takes, 1):
             outcome, delay_s = stop_delay(rig, take)
             trials.append((outcome, delay_s))
-            print(
-                number, outcome, "" if delay_s is None else f"{1000 * delay_s:.0f} ms", flush=True
-            )
+            print(number, outcome, f"{1000 * delay_s:.0f} ms", flush=True)
         shares = 100 * (cpu_seconds(processes) - before) / (time.monotonic() - started_at)
         print(f"The machine was {psutil.cpu_percent():.0f}% busy.")
         report_costs(processes, shares)

@@ -20,7 +20,7 @@ import numpy as np
 import pyroomacoustics as pra
 
 from benchmarks.command_times import endurance, time_commands
-from benchmarks.conditions import LAYOUTS, PAPER, write_array
+from benchmarks.conditions import LAYOUTS, PAPER
 from sound_localizer.music import DirectionFinder, Subspaces
 from wheelchair_bringup.config import load_settings
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE
@@ -32,6 +32,7 @@ from wheelchair_sim import demo_scene
 from wheelchair_sim.noise import all_around
 from wheelchair_sim.room import Room
 from wheelchair_sim.scene import Scene
+from wheelchair_sim.testing.arrays import write_array
 
 STAGES = ("localizer", "beamformer", "compensator", "recognizer")
 BAND = band(300, 4000)

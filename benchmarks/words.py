@@ -1,36 +1,25 @@
-"""Other words at 10 dB: a vocabulary file, Japanese, the wake word, and enrolled sounds.
+"""Other words at 10 dB: a vocabulary file, Japanese, and the wake word.
 
-uv run python -m benchmarks.words CORPUS UNHEARD [held_out] [japanese] [wake] [enrolled]
+uv run python -m benchmarks.words CORPUS UNHEARD [held_out] [japanese] [wake] [english]
 
 UNHEARD is the folder from benchmarks.unheard_voices.
 """
 
 import os
-import resource
-import shutil
-import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
-import soundfile
-from scipy.signal import correlate
-
 from benchmarks.trials import FIVE, Stage, clips_in, hear, report
 from command_recognizer.vocabulary import load_vocabulary
-from wheelchair_core.blocks import RATE
-from wheelchair_core.clips import read_clip
 from wheelchair_core.errors import UserError
 from wheelchair_core.kana import japanese_phones, kana_ipa
-from wheelchair_core.phones import edit_distance, spell
+from wheelchair_core.phones import edit_distance, parse_phones
 from wheelchair_replay.parallel import in_parallel
 from wheelchair_sim.script import Turn
-from wheelchair_sim.testing.processes import COMMAND
 
 SCENES = 12
-SPEAKERS = ("george", "jackson", "nicolas")
 
 
 def held_out(stage, _unheard, folder):
@@ -60,13 +49,13 @@ def japanese(stage, unheard, folder):
             break
         except UserError:
             continue
-    moves = [word.spelling for word in load_vocabulary("ja") if word.command in FIVE[:4]]
+    moves = [word.pronunciation for word in load_vocabulary("ja") if word.command in FIVE[:4]]
 
     def is_near_miss(kana):
-        spelling = spell(japanese_phones(kana_ipa(kana)))
-        holds = any(bytes(move) in bytes(spelling) for move in moves)
-        return spelling not in moves and (
-            holds or min(edit_distance(spelling, m) for m in moves) == 1
+        pronunciation = parse_phones(japanese_phones(kana_ipa(kana)))
+        holds = any(bytes(move) in bytes(pronunciation) for move in moves)
+        return pronunciation not in moves and (
+            holds or min(edit_distance(pronunciation, m) for m in moves) == 1
         )
 
     misses = [clip for clip, kana in real if is_near_miss(kana)]
@@ -90,57 +79,15 @@ def wake(stage, unheard, _folder):
     return results
 
 
-def slowed(audio, rng):
-    """To 0.6 of its speed, unevenly, at the same pitch: overlapped grains, each in phase."""
-    grain, hop, slack = 512, 256, 120
-    count = round(len(audio) / 0.6 / hop)
-    pace = np.interp(np.arange(count), np.linspace(0, count, 5), rng.lognormal(0, 0.35, 5))
-    places = slack + (np.cumsum(pace) / pace.sum() * (len(audio) - hop)).astype(int)
-    audio, out, last = np.pad(audio, (slack, 2 * grain)), np.zeros((count + 1) * hop), slack - hop
-    for number, place in enumerate(places):
-        follows = audio[last + hop : last + hop + grain]
-        last = (
-            place
-            - slack
-            + correlate(audio[place - slack : place + slack + grain], follows, "valid").argmax()
-        )
-        out[number * hop : number * hop + grain] += audio[last : last + grain] * np.hanning(grain)
-    return out
-
-
-def enrolled(stage, _unheard, folder):
-    speaker, digits = SPEAKERS[stage.number % 3], stage.rng.permutation(10)
-    commands = dict(zip(digits, FIVE, strict=False))
-    results = {}
-    for name, slow in (("five enrolled digits", False), ("the same, all takes slowed", True)):
-
-        def take(digit, number, into, slow=slow):
-            into.mkdir(parents=True, exist_ok=True)
-            source = stage.corpus / f"en/digits/{digit}_{speaker}_{number}.flac"
-            if not slow:
-                return Path(shutil.copy(source, into))
-            soundfile.write(into / source.name, slowed(read_clip(source), stage.rng), RATE)
-            return into / source.name
-
-        for digit, command in commands.items():
-            for number in range(5):
-                take(digit, number, folder / name / command)
-        profile, before = folder / f"{name}.voice", resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(
-            [COMMAND, "enroll", "--from", folder / name, "--out", profile],
-            check=True,
-            stdout=subprocess.DEVNULL,
-        )
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        if not stage.number:
-            print(f"enroll: {sum(after[:2]) - sum(before[:2]):.1f} s of CPU")
-        turns = [
-            Turn(take(digit, number, folder / "said"), commands.get(digit, "other"))
-            for digit in digits
-            for number in stage.rng.choice(range(5, 25), 2, replace=False)
-        ]
-        results[name] = hear(*stage.play(turns), voice=str(profile))
-    return results
+def english(stage, unheard, _folder):
+    near = [Turn(clip, "other") for clip in clips_in(unheard / "en/near")[stage.number :: SCENES]]
+    phrases = clips_in(unheard / "en/phrases")[stage.number % 4 :: 4]
+    return {
+        "one-phone near misses, by Flite, at 30 dB": hear(*stage.play(near, 30)),
+        "the commands of two words, by Flite": hear(
+            *stage.play([Turn(clip, clip.parent.name) for clip in phrases])
+        ),
+    }
 
 
 def in_scene(trial, corpus, unheard, number):
@@ -150,7 +97,7 @@ def in_scene(trial, corpus, unheard, number):
 
 if __name__ == "__main__":
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers
-    trials = {trial.__name__: trial for trial in (held_out, japanese, wake, enrolled)}
+    trials = {trial.__name__: trial for trial in (held_out, japanese, wake, english)}
     for name in sys.argv[3:] or trials:
         report(
             in_parallel(partial(in_scene, trials[name], *map(Path, sys.argv[1:3])), range(SCENES))

@@ -65,8 +65,10 @@ class _MeasuredNoise:
 
 
 class Beamformer:
-    def __init__(self, settings: BeamformerSettings) -> None:
-        array = load_array(settings.array)
+    """`array` takes the place of the settings' array file."""
+
+    def __init__(self, settings: BeamformerSettings, array: MicArray | None = None) -> None:
+        array = array or load_array(settings.array)
         self._analysis, self._synthesis = Analysis(array.gains_db), Synthesis()
         self._design: _OneMicrophone | _VirtualNoise | _MeasuredNoise
         if settings.method in ("single", "single+fc"):

@@ -1,5 +1,1 @@
 """Stage 5: cepstra to commands."""
-
-from wheelchair_core import telemetry
-
-telemetry.switch_off()

@@ -2,7 +2,7 @@
 
 import re
 
-from wheelchair_core.phones import PHONES, Spelling, spell
+from wheelchair_core.phones import PHONES, Pronunciation, parse_phones
 
 _VOICELESS = "(?:CH|F|HH|K|P|S|SH|T)"
 _CHANGES = (
@@ -15,18 +15,20 @@ _CHANGES = (
 _MERGERS = ((r"\bAO\b(?! R)", "AA"), (r"\bAA\b(?! R)", "AO"))  # "cot" and "caught"
 
 
-def same_word(spelling: Spelling) -> set[Spelling]:
-    """The spellings that many speakers do not tell from this one, and this one."""
-    return {spelling, *(_changed(spelling, *merger) for merger in _MERGERS)}
+def same_word(pronunciation: Pronunciation) -> set[Pronunciation]:
+    """The pronunciations that many speakers do not tell from this one, and this one."""
+    return {pronunciation, *(_changed(pronunciation, *merger) for merger in _MERGERS)}
 
 
-def accented(spelling: Spelling) -> dict[Spelling, int]:
+def accented(pronunciation: Pronunciation) -> dict[Pronunciation, int]:
     """Other ways of saying it, each with its number of changes. Some may be other words."""
-    ways = {spelling: 0}
+    ways = {pronunciation: 0}
     for change in _CHANGES:
         ways = {_changed(way, *change): count + 1 for way, count in ways.items()} | ways
     return {way: count for way, count in ways.items() if count and len(way) > 2}
 
 
-def _changed(spelling: Spelling, pattern: str, replacement: str) -> Spelling:
-    return spell(re.sub(pattern, replacement, " ".join(PHONES[phone] for phone in spelling)))
+def _changed(pronunciation: Pronunciation, pattern: str, replacement: str) -> Pronunciation:
+    return parse_phones(
+        re.sub(pattern, replacement, " ".join(PHONES[phone] for phone in pronunciation))
+    )

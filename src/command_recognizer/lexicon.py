@@ -5,31 +5,33 @@ from collections.abc import Iterable
 import numpy as np
 
 from wheelchair_core.blocks import Index, Real
-from wheelchair_core.phones import PHONES, Spelling
+from wheelchair_core.phones import PHONES, Pronunciation
 
 LONGEST = 12  # phones
 _REPEATS = 0.3  # the odds of each phone that a word holds once more
 
 
-def padded(words: Iterable[Spelling]) -> Index:
+def padded(words: Iterable[Pronunciation]) -> Index:
     """(word, phone), filled up with silence."""
     return np.array([word + (0,) * (LONGEST - len(word)) for word in words], np.int8)
 
 
 class Lexicon:
-    def __init__(self, spellings: Index, priors: Real) -> None:
-        self._spellings, self._priors = spellings, priors
-        self._holds = np.zeros((len(priors), len(PHONES)), np.float32)
-        np.put_along_axis(self._holds, spellings, 1, axis=1)
-        self._holds[:, 0] = 0
-        repeats = np.count_nonzero(spellings, axis=1) - self._holds.sum(axis=1)
-        self._bias = np.log(priors * _REPEATS**repeats).astype(np.float32)
+    """`holds` (word, phone) says which phones a word has, and `bias` is its log prior."""
 
-    def nearest(self, chances: Real, count: int) -> tuple[Index, Real]:
-        """The spellings and priors of the words that best fit the CTC output (frame, phone), judged
-        by which phones they hold, in any order."""
-        absent = np.prod(1 - chances / chances.sum(axis=1, keepdims=True), axis=0)
+    def __init__(self, pronunciations: Index, priors: Real) -> None:
+        self._pronunciations, self._priors = pronunciations, priors
+        self.holds = np.zeros((len(pronunciations), len(PHONES)), np.float32)
+        np.put_along_axis(self.holds, pronunciations, 1, axis=1)
+        self.holds[:, 0] = 0
+        repeats = np.count_nonzero(pronunciations, axis=1) - self.holds.sum(axis=1)
+        self.bias = np.log(priors * _REPEATS**repeats).astype(np.float32)
+
+    def nearest(self, posteriors: Real, count: int) -> tuple[Index, Real]:
+        """The pronunciations and priors of the words that best fit the CTC output (frame, phone),
+        judged by which phones they hold, in any order."""
+        absent = np.prod(1 - posteriors / posteriors.sum(axis=1, keepdims=True), axis=0)
         absent = absent.clip(1e-6, 1 - 1e-6)
-        rough = self._holds @ np.log((1 - absent) / absent).astype(np.float32) + self._bias
+        rough = self.holds @ np.log((1 - absent) / absent).astype(np.float32) + self.bias
         best = np.argpartition(rough, -count)[-count:]
-        return self._spellings[best], self._priors[best]
+        return self._pronunciations[best], self._priors[best]

@@ -5,15 +5,15 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from command_recognizer.utterances import compensated_log_mel, noisy_log_mel
 from wheelchair_core.blocks import BLOCK_S, Cepstra, Real
 from wheelchair_core.cepstrum import FRAME_RATE, frame_power, speech_level
 from wheelchair_core.hmm import FLOOR
+from wheelchair_core.inference import load_session
 from wheelchair_core.phones import VOWELS
 
-SHIPPED = Path(__file__).with_name("models") / "phones.onnx"
+SHIPPED = Path(__file__).with_name("models")
 STRIDE = 4  # input frames for each output frame
 FRAME_S = STRIDE / FRAME_RATE
 _LAG_S = 0.024  # of the last frame behind the last block
@@ -23,16 +23,14 @@ _QUIET_FRAMES = 3  # after a whole word
 
 @dataclass(frozen=True, eq=False)
 class Heard:
-    """For each output frame: `chances`, the CTC probability of each phone, in which silence is the
-    blank; `evidence`, the like, but made for weighing one whole word against another; `speech`, the
-    probability that any phone is sounding, and `vowel` that a vowel is; and `sounds`, a middle
-    layer."""
+    """The phone model's outputs, each with a row for every 40 ms."""
 
-    chances: Real
-    evidence: Real
-    speech: Real
-    vowel: Real
-    sounds: Real
+    posteriors: Real  # CTC's, of each phone, with silence as the blank
+    word_posteriors: Real  # the like, but trained for weighing one whole word against another
+    speech: Real  # the probability that any phone is sounding
+    vowel: Real  # the probability that a vowel is
+    hidden: Real  # a middle layer, from which a rider's own sounds are embedded
+    aligned: Real  # the probability that each phone is sounding
 
     def span(self) -> tuple[int, int]:
         """The first frame of speech and the one after the last, or else the whole window."""
@@ -62,19 +60,20 @@ def network_input(noisy: Real, compensated: Real) -> Real:
 
 
 class Network:
-    def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    """`folder` holds the phone model, and the competing words that go with it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.competitors = folder / "competitors.npz"
+        self._session = load_session(folder / "phones.onnx")
 
     def __call__(self, features: Real) -> Heard:
         outputs = self._session.run(None, {"features": features[None]})
-        phones, words, aligned, sounds = (output[0] for output in outputs)
+        phones, words, aligned, hidden = (output[0] for output in outputs)
         odds = np.exp(aligned - aligned.max(axis=1, keepdims=True))
         odds /= odds.sum(axis=1, keepdims=True)
         speech, vowel = 1 - odds[:, 0], odds[:, VOWELS].sum(axis=1)
-        evidence = np.exp((phones + words) / 2, dtype=float)  # they err on different words
-        return Heard(np.exp(phones, dtype=float), evidence, speech, vowel, sounds)
+        blend = np.exp((phones + words) / 2, dtype=float)  # The heads err on different words.
+        return Heard(np.exp(phones, dtype=float), blend, speech, vowel, hidden, odds)
 
     def hear(self, blocks: list[Cepstra]) -> Heard:
         return self(network_input(noisy_log_mel(blocks), compensated_log_mel(blocks)))

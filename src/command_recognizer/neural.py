@@ -1,47 +1,74 @@
-"""The default recogniser. A move must be a lone word, from the rider's place, and beyond doubt;
-"stop" needs none of that."""
+"""The default recogniser: it cuts the stream into utterances, gathers the evidence about each, and
+passes that to the one decision."""
 
 from dataclasses import replace
+from math import inf
+from pathlib import Path
 
-from command_recognizer.judge import CLEAR, LONGEST_S, Judge
-from command_recognizer.network import load_network
+from command_recognizer.calibration import Calibration, load_calibration
+from command_recognizer.decision import Costs, Evidence, decide
+from command_recognizer.evidence import Assessor, Hypothesis, hypothesis, snr, word
+from command_recognizer.keywords import KeywordScorer, WordScores
+from command_recognizer.network import Heard, Network, load_network
+from command_recognizer.own_words import OwnWords
+from command_recognizer.profile import IGNORE, read_profile
 from command_recognizer.settings import RecognizerSettings
-from command_recognizer.shout import ShoutDetector
-from command_recognizer.stop_spotter import StopSpotter
-from command_recognizer.utterances import Segmenter, Utterance, rider_score
+from command_recognizer.spotter import Spotter
+from command_recognizer.urgency import ShoutDetector, protests
+from command_recognizer.utterances import Segmenter, Utterance
 from command_recognizer.vocabulary import load_vocabulary
 from wheelchair_core.blocks import BLOCK_S, Cepstra, Decision, Rejection, Talker
-from wheelchair_core.commands import CALMING, STOP, WAKE
+from wheelchair_core.commands import STOP, WAKE
 
-_HANGOVER = 10  # blocks of quiet after a lone word
-_PAUSE_S = 0.55  # of quiet before it
-# In noise the localiser hears only the vowel. While the network finds the word unfinished, it is
-# asked again this many blocks later, up to a limit.
+_LONGEST_S = 2.7  # of a lone word or phrase
+_HANGOVER = 10  # blocks of quiet that end an utterance
+# In noise the localiser hears only the vowel. While the phone model finds the word unfinished, it
+# is asked again this many blocks later, up to a limit.
 _AGAIN, _PATIENCE = 3, 15
+_ALARM_EVERY = 31  # A shout or a protest that goes on is reported again after so many blocks.
+_REPEAT_S = 6.0  # An unsure command is remembered for so long.
+_REPEATED = 2.5  # The log odds by which a rider who was asked again says the same command again.
 
 
 class NeuralRecognizer:
-    def __init__(self, settings: RecognizerSettings) -> None:
-        self._network, words = load_network(), load_vocabulary(settings.language)
-        self._judge = Judge(settings, self._network, words)
-        stops = [word for word in words if word.command == STOP]
-        self._spotter = StopSpotter(settings, self._network, stops)
+    def __init__(
+        self,
+        settings: RecognizerSettings,
+        network: Network | None = None,
+        calibration: Calibration | None = None,
+    ) -> None:
+        """The recipe gives models of its own, in place of the shipped ones."""
+        words = load_vocabulary(settings.language)
+        self._network, calibration = network or load_network(), calibration or load_calibration()
+        self._costs, self._rider_only = Costs.of(settings), settings.stop_from == "rider"
+        keywords = KeywordScorer(words, self._network.competitors)
+        self._assessor = Assessor(calibration, keywords, protests(words))
+        self._own = None
+        if settings.voice:
+            takes = read_profile(Path(settings.voice).expanduser())
+            self._own = OwnWords(takes, self._network, self._assessor.stock)
+        stops = [each for each in words if each.command == STOP]
+        self._spotter = Spotter(self._network, calibration, stops, protests(words), self._own)
         self._shouts = ShoutDetector(settings.shout_db)
-        self._rider = Segmenter({Talker.RIDER}, _HANGOVER, LONGEST_S)
-        self._others = Segmenter({Talker.NEAR, Talker.FAR}, _HANGOVER, LONGEST_S)
+        self._rider = Segmenter({Talker.RIDER}, _HANGOVER, _LONGEST_S)
+        self._others = Segmenter({Talker.NEAR, Talker.FAR}, _HANGOVER, _LONGEST_S)
         self._pending: Utterance | None = None
-        self._waited = 0
-        self._just_woken = False
+        self._unsure: Hypothesis | None = None
+        self._asked_for, self._asked_at = "", -inf
+        self._blocks = self._waited = 0
+        self._alarm_at = self._rider_at = self._unsure_at = self._woken_at = -inf
 
     def interrupt(self) -> None:
         """Blocks were lost. What is left of a word may still stop the chair, but not move it."""
         self._rider.interrupt()
-        self._pending, self._just_woken = None, False
+        self._pending, self._unsure, self._woken_at = None, None, -inf
+        self._asked_for = ""
 
     def process(self, block: Cepstra) -> list[Decision]:
-        decisions = [stop] if (stop := self._spotter.push(block)) else []
-        if self._shouts.push(block):
-            decisions.append(Decision(rejection=Rejection.SHOUT))
+        self._blocks += 1
+        decisions = self._listen(block)
+        if block.voice.talker is Talker.RIDER:
+            self._rider_at = self._blocks
         if ended := self._rider.push(block):
             self._pending, self._waited = ended, 0
         elif self._pending:
@@ -50,40 +77,109 @@ class NeuralRecognizer:
         if self._pending and self._waited % _AGAIN == 0:
             decisions += self._conclude(self._pending)
         if (other := self._others.push(block)) and self._is_someone_elses(other):
-            decisions.append(Decision(rejection=Rejection.NOT_RIDER, duration_s=other.duration_s))
+            decisions += _about(other, [decide(Evidence(speech=1.0), self._costs)])
         return decisions
 
-    def _conclude(self, utterance: Utterance) -> list[Decision]:
-        paused = utterance.pause_s >= _PAUSE_S or self._just_woken
-        if self._held_a_stop(utterance):
-            decisions = []
-        elif not paused or utterance.duration_s > LONGEST_S:
-            decisions = self._judge.no_command(utterance, lone=False)
-        elif (heard := self._network.hear(utterance.blocks)).is_whole():
-            decisions = self._judge.lone_word(utterance, heard)
-            if utterance.resumed(self._waited):
-                decisions = [_without_move(each) for each in decisions]
-        elif self._waited < _PATIENCE:
+    def _listen(self, block: Cepstra) -> list[Decision]:
+        """What cannot wait for the end of an utterance: a stop, a shout or a protest."""
+        counts = block.voice.talker is Talker.RIDER or not self._rider_only
+        evidence = self._spotter.push(block, block.voice.strength * counts)
+        if shout := self._shouts.push(block):
+            evidence = replace(evidence or Evidence(), shout=shout)
+        if not evidence or not (decision := decide(evidence, self._costs)):
+            return []
+        if decision.command:
+            self._spotter.since_stop = 0
+        elif self._blocks < self._alarm_at + _ALARM_EVERY:
             return []
         else:
-            decisions = self._judge.no_command(utterance, lone=False)
-        onset_s = (len(utterance.blocks) - utterance.blocks.index(utterance.spoken[0])) * BLOCK_S
-        decisions = [replace(each, onset_s=onset_s) for each in decisions]
+            self._alarm_at = self._blocks
+        onset_s = min(self._spotter.age * BLOCK_S, _LONGEST_S)
+        return [replace(decision, duration_s=onset_s, onset_s=onset_s)]
+
+    def _conclude(self, utterance: Utterance) -> list[Decision]:
+        began = self._blocks - len(utterance.blocks)
+        woken = began - self._woken_at < _HANGOVER
+        found = [self._assessor.talk(utterance)]
+        if self._spotter.since_stop < len(utterance.blocks):
+            found = []
+        elif utterance.duration_s <= _LONGEST_S:
+            if (heard := self._network.hear(utterance.blocks)).is_whole():
+                setting = self._assessor.setting(utterance, heard, self._waited, woken)
+                found = self._words(utterance, heard, setting)
+            elif self._waited < _PATIENCE:
+                return []
+        decisions = _about(utterance, [decide(each, self._costs) for each in found])
         commands = [each.command for each in decisions if each.command]
-        if commands:
+        if commands and self._alarm_at < began:
             self._shouts.learn(utterance)
-        self._pending, self._just_woken = None, commands == [WAKE]
+        if commands == [WAKE]:
+            self._woken_at = self._blocks
+        if any(each.rejection is Rejection.UNSURE for each in decisions):
+            self._asked_for, self._asked_at = found[-1].command, self._blocks
+        elif decisions:
+            self._unsure, self._asked_for = None, ""
+        self._pending = None
         return decisions
 
-    def _held_a_stop(self, utterance: Utterance) -> bool:
-        return self._spotter.since_stop < len(utterance.blocks)
+    def _words(self, utterance: Utterance, heard: Heard, setting: Evidence) -> list[Evidence]:
+        """One word, or else the wake word and another in one breath."""
+        assessor, level = self._assessor, snr(utterance)
+        scores = assessor.keywords.score(heard)
+        whole = self._judged(heard, scores, self._with_last_try(hypothesis(scores, level)), setting)
+        if whole is None:
+            return []
+        if whole.correct < 0.5 or whole.command == WAKE:
+            ends = (each.end_of_wake(heard) for each in (self._own, assessor.keywords) if each)
+            for end in filter(None, ends):
+                wake, rest = (self._part(part, level, setting) for part in heard.split(end))
+                if wake and rest and wake.command == WAKE and wake.correct > 0.5:
+                    if rest.correct > 0.5:
+                        return [wake, rest]
+                    if whole.correct < 0.5:
+                        return [rest]
+        lone = setting.seat * setting.isolated
+        return [replace(whole, protest=lone * assessor.protest(heard, scores))]
+
+    def _part(self, heard: Heard, level: float, setting: Evidence) -> Evidence | None:
+        scores = self._assessor.keywords.score(heard)
+        return self._judged(heard, scores, hypothesis(scores, level), setting)
+
+    def _judged(
+        self, heard: Heard, scores: WordScores, best: Hypothesis, setting: Evidence
+    ) -> Evidence | None:
+        """The phone model's evidence and the rider's takes together. None is for a sound that the
+        rider wants ignored."""
+        posteriors = self._assessor.posteriors(best)
+        if not self._own:
+            return word(setting, posteriors, scores.texts)
+        asked = self._blocks - self._asked_at < _REPEAT_S / BLOCK_S
+        repeated = {self._asked_for: _REPEATED} if asked else {}
+        posteriors = self._own.posteriors(heard, posteriors, repeated)
+        if posteriors.pop(IGNORE, 0) > 0.5:
+            return None
+        texts = {c: text for c, text in scores.texts.items() if c not in self._own.replaced}
+        return word(setting, posteriors, texts)
+
+    def _with_last_try(self, best: Hypothesis) -> Hypothesis:
+        """A command that was unsure a moment ago is judged on both tries. One voice errs alike in
+        both, so their scores are averaged, not added."""
+        last, recent = self._unsure, (self._blocks - self._unsure_at) * BLOCK_S < _REPEAT_S
+        self._unsure, self._unsure_at = best, self._blocks
+        if not (last and recent and last.command == best.command):
+            return best
+        *ratios, level = (
+            min(new, (new + old) / 2) for new, old in zip(best.scores, last.scores, strict=True)
+        )
+        return replace(best, scores=(*(ratio - _REPEATED for ratio in ratios), level))
 
     def _is_someone_elses(self, utterance: Utterance) -> bool:
-        clear = utterance.strength >= CLEAR and not self._held_a_stop(utterance)
-        return clear and rider_score(utterance.spoken) <= 0
+        length = len(utterance.spoken) + _HANGOVER
+        apart = self._blocks - self._rider_at > length and self._spotter.since_stop > length
+        return apart and len(utterance.spoken) > 3
 
 
-def _without_move(decision: Decision) -> Decision:
-    if decision.command in ("", WAKE, *CALMING):
-        return decision
-    return Decision(rejection=Rejection.NOT_COMMAND, duration_s=decision.duration_s)
+def _about(utterance: Utterance, decisions: list[Decision | None]) -> list[Decision]:
+    """The decisions, with the utterance's times."""
+    duration_s, onset_s = utterance.duration_s, utterance.onset_s
+    return [replace(each, duration_s=duration_s, onset_s=onset_s) for each in decisions if each]

@@ -1,107 +1,175 @@
-"""A rider's own sounds, matched by time-warping a layer of the network against their takes."""
+"""A rider's takes as evidence, beside the phone model's or on their own."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Mapping, Sequence
+from math import exp, log
 
 import numpy as np
 
-from command_recognizer.lone_words import Guess
-from command_recognizer.network import STRIDE, Heard, Network, network_input
-from command_recognizer.profile import Take
-from command_recognizer.warping import Templates, unit
-from wheelchair_core.blocks import RATE, Real
-from wheelchair_core.cepstrum import STEP, log_mel_frames
-from wheelchair_core.commands import CALMING
+from command_recognizer.conditions import hear_takes
+from command_recognizer.embedding import Embedding, load_embedding
+from command_recognizer.matching import SPOTTED_FRAMES, Matcher
+from command_recognizer.network import Heard, Network
+from command_recognizer.profile import IGNORE, Take
+from wheelchair_core.blocks import Real
+from wheelchair_core.commands import STOP, WAKE
 
-# Each take is heard in these made-up places: (SNR in dB, the share of echo).
-_PLACES = ((30, 0.0), (14, 0.1), (8, 0.3))
-_ECHO_S = 0.4
-_MARGIN = 7 * STRIDE * STEP  # samples of quiet around a take
-_PACES = 5  # takes of a command, each of which paces one average
-_NEAREST = 2  # averages of a command, whose distances count
-# A move has a confidence of one half at _LIMIT plus a share of the distance between its own takes.
-_LIMIT, _LENIENCE, _WIDEST = 0.38, 0.3, 0.4
-_CALMING_MARGIN = 0.07
-_LEAD = 0.03  # by which a move must be nearer than every other sound
-_SLOPE = 0.025  # distance, per unit of log odds
+# The phone model's probability of each command, for one utterance. The rest is for other words.
+Posteriors = Mapping[str, float]
 
-
-def in_place(audio: Real, snr_db: float, echo: float, rng: np.random.Generator) -> Real:
-    """The network's input for a take in a room with pink noise."""
-    dry = np.pad(audio / audio.std(), _MARGIN)
-    size = 1 << (len(dry) + RATE).bit_length()
-    response = rng.normal(size=round(_ECHO_S * RATE)) * np.geomspace(1, 1e-3, round(_ECHO_S * RATE))
-    room = 1 + echo**0.5 * np.fft.rfft(response / np.linalg.norm(response), size)
-    pink = np.fft.rfft(rng.normal(size=size)) / np.sqrt(200 + np.fft.rfftfreq(size, 1 / RATE))
-    noise = np.fft.irfft(pink)[: len(dry)]
-    wet = np.fft.irfft(np.fft.rfft(dry, size) * room)[: len(dry)]
-    log_mel = log_mel_frames((wet + noise / noise.std() * 10 ** (-snr_db / 20)).astype(np.float32))
-    return network_input(log_mel, log_mel)
-
-
-class _Sound:
-    """The takes of one command, averaged at the pace of each of a few of them. What the noise and
-    the day add to a take cancels out in the average.
-
-    `takes` has each take's sounds in `_PLACES`, by its number.
-    """
-
-    def __init__(self, takes: dict[int, list[Real]]) -> None:
-        self._numbers = np.array([*takes])
-        every = Templates([sound for sounds in takes.values() for sound in sounds])
-        self._paced = {
-            number: every.at_pace_of(sounds[1]).reshape(len(takes), -1, *sounds[1].shape).sum(1)
-            for number, sounds in islice(takes.items(), _PACES)
-        }
-        self._whole = self._averages(None)
-        self.spread = float(np.median([self.distance(each[1], n) for n, each in takes.items()]))
-
-    def distance(self, sound: Real, without: int | None) -> float:
-        spared = without in self._numbers and len(self._numbers) > 1
-        averages = self._averages(without) if spared else self._whole
-        return float(np.sort(averages.distances(sound))[:_NEAREST].mean())
-
-    def _averages(self, without: int | None) -> Templates:
-        others = (paced for number, paced in self._paced.items() if number != without)
-        return Templates([unit(each[self._numbers != without].sum(axis=0)) for each in others])
+# These are log odds. The first three are priors: of a sound as a lone word, and of the stop as a
+# lone word and in any window of speech. The stop's are low, since it is obeyed at low odds.
+_PRIOR, _STOP_PRIOR, _PRIOR_IN_SPEECH = -2.2, -4.3, -7.0
+# The phone model counts for nothing, and in full, where it gives a word's noisy takes these.
+_UNKNOWN_WORD, _KNOWN_WORD = -4.0, 2.0
+_WORST = -4.0  # Unlike takes count no more than this against a word that it knows.
+_CLEARANCE = 1.0  # Sounds to ignore are kept so far below even odds, and the takes so far above.
+_STOP_ODDS = -3.5  # A stop is obeyed from about here.
+_SLOWEST, _LAG_S = (
+    1.25,
+    0.3,
+)  # A sound may last so many times as long as its takes, and so much more.
+_SHORTEST_FRAMES = 4  # of a command after the wake word
 
 
 class OwnWords:
-    def __init__(self, takes: Sequence[Take], network: Network) -> None:
-        rng = np.random.default_rng(0)
-        spoken = [
-            [_spoken(network(in_place(take.audio, *place, rng))) for place in _PLACES]
-            for take in takes
-        ]
-        frames = np.concatenate([*chain(*spoken)])
-        self._usual, self._scale = frames.mean(axis=0), frames.std(axis=0)
-        grouped: dict[str, dict[int, list[Real]]] = defaultdict(dict)
+    """Each command's takes make one sound, and so does each take to ignore. `labels` has each
+    sound's command, or IGNORE, and `replaced` those whose sound is not their own word.
+
+    Where the phone model hears a sound's takes as a word of the vocabulary, the evidence of both is
+    added. Otherwise the sound stands alone, and replaces its command's words, except for "stop".
+    """
+
+    def __init__(
+        self,
+        takes: Sequence[Take],
+        network: Network,
+        stock: Callable[[Heard], Posteriors],
+        embedding: Embedding | None = None,
+    ) -> None:
+        groups: dict[str | int, list[int]] = defaultdict(list)
         for number, take in enumerate(takes):
-            grouped[take.command][number] = [*map(self._standard, spoken[number])]
-        self.commands = sorted(grouped)
-        self._sounds = [_Sound(grouped[command]) for command in self.commands]
+            groups[number if take.command == IGNORE else take.command].append(number)
+        self._embedding, heard = embedding or load_embedding(), hear_takes(takes, network)
+        self._matcher = Matcher([*groups.values()], heard, self._embedding)
+        self.labels = [takes[group[0]].command for group in groups.values()]
+        self._words = [_word_of([stock(heard[n][:2][-1]) for n in g[:5]]) for g in groups.values()]
+        self.replaced = {a for a, (b, _) in zip(self.labels, self._words, strict=True) if a != b}
+        ignored = [heard[n][0] for n, take in enumerate(takes) if take.command == IGNORE]
+        self._priors = self._lone_priors(ignored)
+        self._stop_prior = self._spotting_prior([versions[0] for versions in heard])
 
-    def match(self, heard: Heard, without: int | None = None) -> Guess:
-        """The nearest command, or IGNORE. `without` leaves out the take of that number."""
-        distances = self.distances(heard, without)
-        nearest, *others = np.argsort(distances)
-        command, distance = self.commands[nearest], distances[nearest]
-        limit = _LIMIT + _LENIENCE * min(self._sounds[nearest].spread, _WIDEST)
-        if command in CALMING:
-            limit += _CALMING_MARGIN
-        else:
-            limit = min([limit, *(distances[others] - _LEAD)])
-        return Guess(command, command, float(1 / (1 + np.exp((distance - limit) / _SLOPE))))
+    def log_ratios(self, heard: Heard, without: int | None = None) -> Real:
+        """For each sound, the log-likelihood ratio of that sound against another of this rider's
+        words. `without` leaves out the take of that number."""
+        frames = self._matcher.frames(heard)
+        sounds = enumerate(self._matcher.sounds)
+        return np.array([self._ratio(n, sound.distance(frames, without)) for n, sound in sounds])
 
-    def distances(self, heard: Heard, without: int | None = None) -> Real:
-        """From each of `commands`."""
-        sound = self._standard(_spoken(heard))
-        return np.array([each.distance(sound, without) for each in self._sounds])
+    def posteriors(
+        self,
+        heard: Heard,
+        stock: Posteriors,
+        expected: Mapping[str, float],
+        without: int | None = None,
+    ) -> dict[str, float]:
+        """The probability of each command and of IGNORE, given the phone model's as well.
+        `expected` has added log odds for a sound that was just asked for, as the stock has
+        already."""
+        before, odds = _log_odds(stock), defaultdict[str, float](float)
+        for command in before.keys() - ({*self.labels} - {STOP}):
+            odds[command] = exp(before[command])
+        evidence = self.log_ratios(heard, without) + self._priors
+        for label, (word, trust), own in zip(self.labels, self._words, evidence, strict=True):
+            if word:
+                own = max(own, _WORST / max(trust, 1e-3)) if word == label else own
+                own += trust * before[word]
+            own += (1 - trust) * expected.get(label, 0)
+            odds[label] += exp(own)
+        total = 1 + sum(odds.values())
+        return {label: each / total for label, each in odds.items()}
 
-    def _standard(self, sounds: Real) -> Real:
-        return unit((sounds - self._usual) / self._scale)
+    def spot_stop(self, heard: Heard) -> tuple[Real, bool]:
+        """For each frame, the probability that the enrolled stop ends there; and whether it may
+        be under way."""
+        if STOP not in self.labels:
+            return np.zeros(len(heard.hidden)), False
+        endings, begun = self._spot(STOP, heard, SPOTTED_FRAMES)
+        return 1 / (1 + np.exp(-endings - self._stop_prior)), begun > 0
+
+    def end_of_wake(self, heard: Heard) -> int | None:
+        """The frame after the enrolled wake word, if the utterance may be that and more."""
+        last = heard.span()[1] - _SHORTEST_FRAMES
+        if WAKE not in self.labels or last < 1:
+            return None
+        endings = self._spot(WAKE, heard, len(heard.hidden))[0][:last]
+        return int(endings.argmax()) + 1 if endings.max() > 0 else None
+
+    def holds(self, heard: Heard, spoken_s: float) -> bool:
+        """Whether this window of speech that has lasted so long is part of a long enrolled command,
+        and so no cry."""
+        frames = self._matcher.frames(heard)
+        return any(
+            spoken_s < _SLOWEST * sound.seconds + _LAG_S
+            and self._matcher.scores(number, sound.around(frames)) @ self._embedding.spotted > 0
+            for number, sound in enumerate(self._matcher.sounds)
+            if self.labels[number] not in (IGNORE, STOP)
+        )
+
+    def held_out(self, sound: int) -> dict[int, float]:
+        """The log-likelihood ratio of each of a sound's takes, against its other takes."""
+        distances = self._matcher.sounds[sound].held_out
+        return {number: self._ratio(sound, each) for number, each in distances.items()}
+
+    def _ratio(self, sound: int, distance: float) -> float:
+        return float(self._matcher.scores(sound, distance) @ self._embedding.whole)
+
+    def _spot(
+        self, label: str, heard: Heard, most: int, without: int | None = None
+    ) -> tuple[Real, float]:
+        sound, matcher, weights = self.labels.index(label), self._matcher, self._embedding.spotted
+        endings, begun = matcher.sounds[sound].endings(matcher.frames(heard, True), most, without)
+        whole, half = (matcher.scores(sound, each) @ weights for each in (endings, begun))
+        return whole, float(half)
+
+    def _lone_priors(self, ignored: Sequence[Heard]) -> Real:
+        """A command is made harder where the sounds to ignore come close to it."""
+        priors = np.where(np.equal(self.labels, STOP), _STOP_PRIOR, _PRIOR)
+        frames = [*map(self._matcher.frames, ignored)]
+        for number, sound in enumerate(self._matcher.sounds):
+            if self.labels[number] not in (IGNORE, STOP):
+                others = [self._ratio(number, sound.distance(each)) for each in frames]
+                priors[number] = _prior(_PRIOR, others, [*self.held_out(number).values()])
+        return priors
+
+    def _spotting_prior(self, heard: Sequence[Heard]) -> float:
+        """The same for the stop inside speech, which all other takes must not set off."""
+        if STOP not in self.labels:
+            return _PRIOR_IN_SPEECH
+        own = self._matcher.sounds[self.labels.index(STOP)].numbers
+        best = [self._spot(STOP, each, SPOTTED_FRAMES, n)[0].max() for n, each in enumerate(heard)]
+        others, takes = np.delete(best, own).tolist(), np.take(best, own).tolist()
+        return _STOP_ODDS + _prior(_PRIOR_IN_SPEECH - _STOP_ODDS, others, takes)
 
 
-def _spoken(heard: Heard) -> Real:
-    return unit(heard.sounds[slice(*heard.span())])
+def _prior(usual: float, others: Sequence[float], own: Sequence[float]) -> float:
+    """The usual prior, lowered until the other sounds fail, but only while the rider's own pass."""
+    wanted = -max(others, default=-np.inf) - _CLEARANCE
+    allowed = _CLEARANCE - float(np.percentile(own, 20)) if own else usual
+    return min(usual, max(wanted, allowed))
+
+
+def _log_odds(stock: Posteriors) -> dict[str, float]:
+    """Against any word that is no command."""
+    rest = max(1 - sum(stock.values()), 1e-6)
+    return {command: log(max(each, 1e-30) / rest) for command, each in stock.items()}
+
+
+def _word_of(takes: Sequence[Posteriors]) -> tuple[str, float]:
+    """The command as which the phone model hears these takes, if any, and how far it can be trusted
+    with this rider's way of saying it, from 0 to 1."""
+    odds = [*map(_log_odds, takes)]
+    word = max(odds[0], key=lambda command: np.median([each[command] for each in odds]))
+    worse = np.percentile([each[word] for each in odds], 25)
+    trust = float(np.interp(worse, [_UNKNOWN_WORD, _KNOWN_WORD], [0, 1]))
+    return word if trust else "", trust

@@ -27,7 +27,7 @@ class PaperRecognizer:
         self._filler_margin = settings.filler_margin
         self._segmenter = Segmenter({Talker.RIDER}, _HANGOVER, _LONGEST_S)
         self._words = [w for w in load_vocabulary(settings.language) if w.command in _COMMANDS]
-        self._decoder = ViterbiDecoder(load_hmm(), [word.spelling for word in self._words])
+        self._decoder = ViterbiDecoder(load_hmm(), [word.pronunciation for word in self._words])
 
     def interrupt(self) -> None:
         self._segmenter.interrupt()

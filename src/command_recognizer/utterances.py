@@ -6,27 +6,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wheelchair_core.blocks import BLOCK_S, Cepstra, Real, Talker
+from wheelchair_core.blocks import BLOCK_S, SCORE_SCALE, Cepstra, Real, Talker
 from wheelchair_core.cepstrum import frame_power, to_log_mel
 
-LEAD = 9  # blocks before the flag rises, for a soft first consonant
-_SHORTEST = 2  # flagged blocks; fewer are a click
-_FAINT = 0.25  # of an utterance's strongest block: an echo, or noise that was flagged by chance
-_AS_CLEAR = 0.5  # of that block: more than a last consonant
-_WARY = 3  # times as much as one of the rider's, a block of somebody else's counts
+LEAD = 9  # So many blocks before the first flagged one may hold a soft first consonant.
+_SHORTEST = 2  # Fewer flagged blocks are a click.
+_FAINT = 0.25  # Below this share of the strongest block, a block is an echo or noise.
 _REMEMBERED = 32  # blocks before an utterance in which earlier speech is looked for
 
 
 @dataclass(frozen=True)
 class Utterance:
     """`blocks` has a margin on both sides, and `spoken` has none. Of a very long utterance, both
-    hold only the end.
+    hold only the end. `before` is up to a second before `spoken`.
 
     `pause_s` is the time since the talker's last speech, or since the stream last broke, up to 1 s.
     """
 
     blocks: list[Cepstra]
     spoken: list[Cepstra]
+    before: list[Cepstra]
     pause_s: float
 
     @property
@@ -34,14 +33,9 @@ class Utterance:
         return len(self.spoken) * BLOCK_S
 
     @property
-    def strength(self) -> float:
-        return max(block.voice.strength for block in self.spoken)
-
-    def resumed(self, latest: int) -> bool:
-        """Whether the rider spoke again, as clearly, in so many blocks at the end."""
-        voices = (block.voice for block in self.blocks[len(self.blocks) - latest :])
-        clear = _AS_CLEAR * self.strength
-        return any(voice.talker is Talker.RIDER and voice.strength > clear for voice in voices)
+    def onset_s(self) -> float:
+        """From the start of the speech to the end of `blocks`."""
+        return (len(self.blocks) - self.blocks.index(self.spoken[0])) * BLOCK_S
 
 
 class Segmenter:
@@ -93,7 +87,8 @@ class Segmenter:
         else:
             pause = own[0] if self._broken and len(recent) != self._recent.maxlen else _REMEMBERED
         spoken = recent[own[0] : own[-1] + 1]
-        return Utterance(recent[max(own[0] - LEAD, 0) :], spoken, min(pause, _REMEMBERED) * BLOCK_S)
+        before, pause_s = recent[: own[0]][-_REMEMBERED:], min(pause, _REMEMBERED) * BLOCK_S
+        return Utterance(recent[max(own[0] - LEAD, 0) :], spoken, before, pause_s)
 
 
 def noisy_log_mel(blocks: list[Cepstra]) -> Real:
@@ -108,9 +103,7 @@ def block_power(block: Cepstra) -> float:
     return float(frame_power(to_log_mel(block.noisy)).mean())
 
 
-def rider_score(blocks: list[Cepstra], weights: Real | float = 1.0) -> float:
-    """The blocks' rider scores, averaged with most weight on those that are clear, and loud in the
-    beam: they make the word, and a clatter from elsewhere does not."""
-    scores, strengths = np.transpose([(b.voice.rider_score, b.voice.strength) for b in blocks])
-    weights = weights * np.sqrt(strengths * [*map(block_power, blocks)]) + 1e-30
-    return float(np.average(np.minimum(scores, _WARY * scores), weights=weights))
+def rider_log_odds(blocks: list[Cepstra]) -> Real:
+    """For each block, that the rider is speaking."""
+    scores = np.array([block.voice.rider_score for block in blocks])
+    return SCORE_SCALE * np.arctanh(scores.clip(-0.97, 0.97))

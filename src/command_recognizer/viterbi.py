@@ -6,18 +6,18 @@ import numpy as np
 
 from wheelchair_core.blocks import Real
 from wheelchair_core.hmm import LOOP_STATES, STATES, Hmm, Scorer, viterbi_step
-from wheelchair_core.phones import Spelling
+from wheelchair_core.phones import Pronunciation
 
 
 class ViterbiDecoder:
-    """Every spelling is a row of states, with silence before and after. The filler is the phone
-    loop, which fits anything fairly well; a word that was really said fits better."""
+    """Every pronunciation is a row of states, with silence before and after. The filler is the
+    phone loop, which fits anything fairly well; a word that was really said fits better."""
 
-    def __init__(self, hmm: Hmm, spellings: Sequence[Spelling]) -> None:
+    def __init__(self, hmm: Hmm, pronunciations: Sequence[Pronunciation]) -> None:
         silence = np.arange(STATES)
         rows = []
-        for spelling in spellings:
-            context = (0, *spelling, 0)
+        for pronunciation in pronunciations:
+            context = (0, *pronunciation, 0)
             word = hmm.tying[context[:-2], context[1:-1], context[2:]].ravel()
             rows.append(np.concatenate([silence, word, silence]))
         states = np.concatenate(rows)
@@ -29,7 +29,7 @@ class ViterbiDecoder:
         self._scorer = Scorer(hmm.mixtures.select(np.append(np.arange(LOOP_STATES), states)))
 
     def margins(self, features: Real) -> Real:
-        """By how much each spelling's log-likelihood exceeds the filler's."""
+        """By how much each pronunciation's log-likelihood exceeds the filler's."""
         filler: Real = np.zeros(LOOP_STATES, np.float32)
         words: Real = np.full(len(self._words), -np.inf, np.float32)
         words[self._starts] = 0

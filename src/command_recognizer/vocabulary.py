@@ -8,7 +8,7 @@ from typing import Any
 from command_recognizer.pronunciation import pronounce
 from wheelchair_core.commands import ACTION, CALMING, COMMANDS, PLACE, STOP
 from wheelchair_core.errors import UserError
-from wheelchair_core.phones import Spelling, edit_distance
+from wheelchair_core.phones import Pronunciation, edit_distance
 from wheelchair_core.settings import reject_unknown
 from wheelchair_core.yaml_file import read_mapping
 
@@ -24,7 +24,7 @@ class Word:
 
     text: str
     command: str
-    spelling: Spelling
+    pronunciation: Pronunciation
 
 
 def load_vocabulary(name: str) -> list[Word]:
@@ -59,8 +59,8 @@ def _parse(content: dict[Any, Any]) -> list[Word]:
             raise UserError(f"{command}: expected a word in letters, or a list, not {entry!r}")
         if "," in entry or "、" in entry:  # a phrase, or a list without its brackets?
             raise UserError(f"{command}: write several words as [one, other], a phrase without ,")
-        text, spellings = pronounce(entry)
-        words += [Word(text, command, spelling) for spelling in spellings]
+        text, pronunciations = pronounce(entry)
+        words += [Word(text, command, pronunciation) for pronunciation in pronunciations]
     return list(dict.fromkeys(words))
 
 
@@ -82,18 +82,20 @@ def _check(words: list[Word]) -> None:
     if not any(word.command == STOP for word in words):
         raise UserError("there must be a word for stop")
     for word in words:
-        if len(word.spelling) not in _PHONES:
+        if len(word.pronunciation) not in _PHONES:
             limits = f"{_PHONES[0]} to {_PHONES[-1]}"
-            raise UserError(f"{word.text!r} must have {limits} phones, not {len(word.spelling)}")
+            raise UserError(
+                f"{word.text!r} must have {limits} phones, not {len(word.pronunciation)}"
+            )
     for word, other in permutations(words, 2):
         if word.command == other.command:
             continue
         pair = f"{word.text!r} ({word.command})", f"{other.text!r} ({other.command})"
-        if other.command == STOP and _holds(word.spelling, other.spelling):
+        if other.command == STOP and _holds(word.pronunciation, other.pronunciation):
             raise UserError("{} holds the sound of {}, so it would only ever stop".format(*pair))
-        if edit_distance(word.spelling, other.spelling) <= (word.command not in CALMING):
+        if edit_distance(word.pronunciation, other.pronunciation) <= (word.command not in CALMING):
             raise UserError("{} sounds too much like {}".format(*pair))
 
 
-def _holds(whole: Spelling, part: Spelling) -> bool:
+def _holds(whole: Pronunciation, part: Pronunciation) -> bool:
     return any(whole[at : at + len(part)] == part for at in range(len(whole)))

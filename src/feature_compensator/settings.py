@@ -9,7 +9,7 @@ from wheelchair_core.settings import MethodSettings, setting
 class CompensatorSettings(MethodSettings):
     noise_window_s: float = setting(
         0.5,
-        "How much of the time before an utterance shows its noise (equation 15). Shorter follows "
+        "How much of the past shows the noise, as in the paper's equation 15. Shorter follows "
         "changes sooner, and is fooled more by a single clatter.",
         unit="s",
         limits=(0.1, 3.0),

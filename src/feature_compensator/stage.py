@@ -1,76 +1,9 @@
-"""Enhanced audio to cepstra, noisy and compensated."""
+"""Enhanced audio to cepstra, as heard and with the noise taken out."""
 
-from collections import deque
-
-import numpy as np
-
-from feature_compensator.compensation import Compensation
+from feature_compensator.enhancer import Enhancer
+from feature_compensator.paper import PaperCompensator
 from feature_compensator.settings import CompensatorSettings
-from wheelchair_core.blocks import BLOCK_S, Cepstra, Enhanced, Real, Talker
-from wheelchair_core.cepstrum import LogMelStream, frame_power, speech_level, to_cepstra
-from wheelchair_core.hmm import load_hmm
-
-_GUARD = 6  # blocks before and after a voice that do not count as noise
-_REFRESH, _THRIFTY_REFRESH = 12, 40  # blocks of new noise between adaptations
-_LEVEL_BLOCKS = 24  # the latest blocks of speech, which give its level
-_LEVEL_TOLERANCE = 0.7  # in log power: 3 dB
-_ASSUMED_SNR = 2.3  # in log power: 10 dB, until somebody has spoken
 
 
-class Compensator:
-    """Keeps the compensation adapted to the noise before each utterance, and to the voice's level.
-
-    The paper's microphones have a fixed gain, so it needs no such level. While nobody speaks, the
-    default method repeats one block's correction until the next adaptation.
-    """
-
-    def __init__(self, settings: CompensatorSettings) -> None:
-        self._stream = LogMelStream()
-        uncompensated = settings.method in ("single", "array")
-        self._compensation = None if uncompensated else Compensation(load_hmm())
-        self._undecided: deque[Real] = deque()
-        self._noise: deque[Real] = deque(maxlen=round(settings.noise_window_s / BLOCK_S))
-        self._speech: deque[Real] = deque(maxlen=_LEVEL_BLOCKS)
-        self._quiet_blocks = _GUARD
-        self._noise_blocks = 0
-        self._thrifty = not settings.follows_paper
-        self._resting: Real | None = None
-
-    def process(self, enhanced: Enhanced) -> Cepstra:
-        log_mel = self._stream.push(enhanced.samples)
-        noisy = to_cepstra(log_mel)
-        if not self._compensation:
-            return Cepstra(enhanced.voice, noisy, noisy)
-        if enhanced.voice.talker in (Talker.RIDER, Talker.NEAR):
-            self._hear_speech(log_mel, self._compensation)
-        else:
-            self._hear_noise(log_mel, self._compensation)
-        if self._resting is not None and self._quiet_blocks > 2 * _GUARD:
-            return Cepstra(enhanced.voice, noisy, noisy + self._resting)
-        compensated = to_cepstra(self._compensation.apply(log_mel))
-        if self._thrifty and self._quiet_blocks > 2 * _GUARD:
-            self._resting = (compensated - noisy).mean(axis=0)
-        return Cepstra(enhanced.voice, noisy, compensated)
-
-    def _hear_speech(self, log_mel: Real, compensation: Compensation) -> None:
-        self._quiet_blocks = 0
-        self._undecided.clear()
-        self._speech.append(frame_power(log_mel))
-        level = speech_level(np.concatenate(self._speech))
-        if self._noise and abs(level - compensation.level) > _LEVEL_TOLERANCE:
-            compensation.adapt(np.concatenate(self._noise), level)
-
-    def _hear_noise(self, log_mel: Real, compensation: Compensation) -> None:
-        self._quiet_blocks += 1
-        if self._quiet_blocks > _GUARD:
-            self._undecided.append(log_mel)
-        if len(self._undecided) <= _GUARD:
-            return
-        self._noise.append(self._undecided.popleft())
-        if self._noise_blocks % (_THRIFTY_REFRESH if self._thrifty else _REFRESH) == 0:
-            noise = np.concatenate(self._noise)
-            assumed = speech_level(frame_power(noise)) + _ASSUMED_SNR
-            compensation.adapt(noise, compensation.level if self._speech else assumed)
-            compensation.restart()
-            self._resting = None
-        self._noise_blocks += 1
+def make_compensator(settings: CompensatorSettings) -> Enhancer | PaperCompensator:
+    return PaperCompensator(settings) if settings.follows_paper else Enhancer(settings)

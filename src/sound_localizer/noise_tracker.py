@@ -28,7 +28,7 @@ class NoiseTracker:
         latest = self._finder.spectrum(Subspaces(covariance, self._exponent))
         self._spectrum = _MEMORY * self._spectrum + (1 - _MEMORY) * latest
         # A weak peak beside a strong one is its side lobe.
-        lobes = 1 + (self._spectrum.max() - 1) / 2
+        lobes = 1 + (float(self._spectrum.max()) - 1) / 2
         peaks = self._finder.peaks(self._spectrum, 2 * _NOISES, max(_LASTS, lobes))
         vectors = self._finder.vectors
         together = vectors[self._tracks] @ vectors[peaks].T > _SAME_SOURCE

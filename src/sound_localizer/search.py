@@ -1,4 +1,5 @@
-"""The best match for a sound inside the rider's area, close to it, and further away."""
+"""The steered-response search for a sound's place: the best among the rider's zones, among the
+zones near the chair, and among those further away."""
 
 from dataclasses import dataclass
 from itertools import pairwise, starmap
@@ -9,18 +10,12 @@ from sound_localizer.steered import SteeredPower
 from wheelchair_core.blocks import Complex, Real
 from wheelchair_core.geometry import MicArray
 from wheelchair_core.stft import HERTZ, band
+from wheelchair_core.zones import FAR_ZONES, NEAR_ZONES, RIDER_ZONES, Zone, sample_zone
 
 BAND = band(250, 7000)
 
-# A funnel around and above the rider's area belongs to neither side. Nobody else's mouth is there,
-# and microphones on the armrests hear little difference between it and the area.
-_MARGIN_M = 0.15
-_FLARE = 0.4  # metres wider for each metre above the area
-_SLACK_M = 0.015  # around the area: a board that is a little out shifts where the rider seems
-_KNEES_M = 0.15  # more to the front, where the rider's legs keep others away
-_HIGHEST_M = 1.9  # of a mouth
-_NEAR_M = 1.25  # from the middle of the area
-_FURTHEST_M = 4.0
+_SAMPLES = 6000  # points in each zone, before they are thinned
+_DISTINCT_M = 0.003  # RMS path difference from the rider's zones, below which a point is left out
 _SHORTLIST = 2
 
 
@@ -35,10 +30,10 @@ class Match:
 
 
 class Search:
-    """Finds the point of each zone (rider, near, far) whose spherical wave fits the sound best.
+    """Finds the point of each group of zones whose spherical wave fits the sound best.
 
     A coarse pass tries every point's delays. The exact measure, which allows for what whitening
-    does to each wave, ranks each zone's best few.
+    does to each wave, ranks each group's best few.
     """
 
     def __init__(self, array: MicArray) -> None:
@@ -70,24 +65,24 @@ def _quadratic(vectors: Complex, matrices: Complex) -> Real:
 
 
 def _zones(array: MicArray) -> list[Real]:
+    """Points that sound like the rider are left out of the other groups, so that the best of those
+    is a second source, where there is one. The zone model tells the lookalikes from the rider."""
     rng = np.random.default_rng(0)
-    inside = rng.uniform(array.area_min - _SLACK_M, array.area_max + _SLACK_M, (15_000, 3))
-    directions = rng.normal(size=(50_000, 3))
-    distances = np.geomspace(0.2, _FURTHEST_M, len(directions))
-    around = array.mouth + directions * (distances / np.linalg.norm(directions, axis=1))[:, None]
-    # A flat array cannot tell a point below it from its mirror image above.
-    possible = (around[:, 2] > array.microphones[:, 2].min()) & (around[:, 2] < _HIGHEST_M)
-    level = around * [1, 1, 0] + array.mouth * [0, 0, 1]
-    level[:, 0] -= (level[:, 0] - array.area_max[0]).clip(0, _KNEES_M)
-    sideways = array.outside_area(level)
-    possible &= sideways > _MARGIN_M + _FLARE * (around[:, 2] - array.area_max[2]).clip(0)
-    possible &= array.ranges(around).min(axis=1) > _MARGIN_M
-    near = distances < _NEAR_M
-    return [
-        _thin(inside, array, 0.009),
-        _thin(around[possible & near], array, 0.025),
-        _thin(around[possible & ~near], array, 0.02),
-    ]
+
+    def points(zones: tuple[Zone, ...], cell_m: float) -> Real:
+        sampled = [sample_zone(zone, array, _SAMPLES, rng) for zone in zones]
+        return _thin(np.concatenate(sampled), array, cell_m)
+
+    def distinct(others: Real) -> Real:
+        ours, theirs = array.path_differences(rider), array.path_differences(others)
+        squares = (ours**2).sum(axis=1)[:, None] + (theirs**2).sum(axis=1) - 2 * ours @ theirs.T
+        gaps_m = np.sqrt(squares.min(axis=0).clip(0) / array.channels)
+        return others[gaps_m >= min(_DISTINCT_M, np.median(gaps_m))]
+
+    # A small array hears small path differences, and needs cells in proportion.
+    scale = min(float(array.ranges(array.microphones).max()) / 0.3, 1)
+    rider = points(RIDER_ZONES, 0.009 * scale)
+    return [rider, *(distinct(points(zones, 0.02 * scale)) for zones in (NEAR_ZONES, FAR_ZONES))]
 
 
 def _thin(points: Real, array: MicArray, cell_m: float) -> Real:

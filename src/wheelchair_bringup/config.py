@@ -10,7 +10,7 @@ from command_recognizer.settings import RecognizerSettings
 from feature_compensator.settings import CompensatorSettings
 from mic_array_driver.settings import DriverSettings
 from sound_localizer.settings import LocalizerSettings
-from wheel_controller.settings import DriveSettings
+from wheel_controller.settings import TABLES, DriveSettings
 from wheelchair_core.errors import UserError
 from wheelchair_core.settings import Settings, Value, reject_unknown
 from wheelchair_core.yaml_file import read_mapping
@@ -85,7 +85,9 @@ def _parameters(node: str, section: object) -> dict[str, Any]:
     declared = {name: each for kind in kinds for name, each in kind.declared().items()}
     reject_unknown(values, declared, "setting")
     for name, value in values.items():
-        check_text(name, value)
+        if name in TABLES and isinstance(value, str):  # A row on each line, perhaps with tabs.
+            values[name] = "; ".join(value.expandtabs(1).splitlines())
+        check_text(name, values[name])
     return {name: declared[name].checked(name, value) for name, value in values.items()}
 
 

@@ -10,6 +10,7 @@ from importlib import import_module
 
 import rclpy
 from audio_common_msgs import msg as audio_messages
+from rclpy.exceptions import NameValidationException
 from rclpy.signals import SignalHandlerOptions
 
 from wheelchair_bringup.console import STDERR, STDOUT, never_blocking
@@ -46,6 +47,9 @@ def main(executable: str) -> int:
         _run(HEARING_NODES if executable == HEARING else [executable])
     except UserError as error:
         print(f"{executable}: {error}", file=sys.stderr)
+        return REFUSED
+    except NameValidationException as error:  # A setting names a topic as ROS does not allow.
+        print(f"{executable}: {' '.join(str(error).rstrip('^').split())}", file=sys.stderr)
         return REFUSED
     return 0
 

@@ -20,9 +20,11 @@ BLOCK_S = BLOCK / RATE
 # Of the chair's own tones. Halfway between two bins, they leak least under the STFT's window.
 TONE_HZ = 96.5 * RATE / BLOCK
 
+SCORE_SCALE = 6.0
+
 
 class Talker(StrEnum):
-    """Where the sound in a block comes from."""
+    """Whose speech a block holds."""
 
     NOBODY = "nobody"
     RIDER = "rider"  # the paper's user flag
@@ -34,8 +36,9 @@ class Talker(StrEnum):
 class Voice:
     """The localiser's verdict on a block, which every later stage passes on.
 
-    `rider_score` is positive where the rider's area explains the sound better than anywhere else.
-    `strength` is how far that sound stands out from the noise, and weighs the score within a word.
+    `rider_score` runs from -1 to 1, and is positive where the rider is probably speaking: it is the
+    tanh of their log odds over SCORE_SCALE. `strength` is the probability that the rider or anybody
+    near is speaking. The paper's localiser gives its threshold's excess and its Q instead.
     """
 
     talker: Talker

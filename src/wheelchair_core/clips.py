@@ -18,7 +18,7 @@ _LONGEST_S = 600  # of a file is read
 _SHORTEST_S = 0.05
 
 
-def find_clips(folder: Path) -> list[Path]:
+def find_clips(folder: Path, needed: bool = True) -> list[Path]:
     """The sound files in and below a folder, without those that are hidden or in hidden folders."""
     if not folder.is_dir():
         raise UserError(f"{folder}: {'is no folder' if folder.exists() else 'no such folder'}")
@@ -32,7 +32,7 @@ def find_clips(folder: Path) -> list[Path]:
     for path in paths:
         if path.suffix.lower() in _UNREADABLE and path.with_suffix("") not in converted:
             raise UserError(f"{path}: {path.suffix} files cannot be read: convert them to WAV")
-    if not clips:
+    if needed and not clips:
         raise UserError(f"{folder}: holds no sound files ({', '.join(sorted(_SUFFIXES))})")
     return clips
 
@@ -57,7 +57,12 @@ def read_clip(path: Path) -> Real:
 
 def trimmed(clip: Real) -> Real:
     """Without the quiet before and after the speech."""
+    return clip[slice(*speech_span(clip))]
+
+
+def speech_span(clip: Real) -> tuple[int, int]:
+    """The first sample of the speech, and the one after its last."""
     powers = frame_power(log_mel_frames(clip))
     background = min(np.percentile(powers, 10), powers.max() / 300)
     first, last = np.flatnonzero(powers >= max(4 * background, powers.max() / 10_000))[[0, -1]]
-    return clip[first * STEP : last * STEP + FRAME]
+    return int(first * STEP), int(last * STEP + FRAME)

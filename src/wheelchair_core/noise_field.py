@@ -18,7 +18,7 @@ _FLOOR = 1e-7  # of the mean over all bins, for bins that an 8 kHz recording lea
 
 
 class NoiseField:
-    """`covariance` and `inverse` are (bin, microphone, microphone).
+    """`covariance`, its `loaded` form and the `inverse` of that are (bin, microphone, microphone).
 
     `loading` is the share of the noise power added to the diagonal before inversion. The more
     there is, the less the inverse relies on exact microphone positions and gains.
@@ -32,7 +32,8 @@ class NoiseField:
         self._failed: tuple[int, ...] = ()
         self._blocks = self._learnt = self._starved = 0
         self.covariance: Complex = np.zeros((bins, channels, channels), np.complex64)
-        self.inverse: Complex = self.covariance + np.eye(channels, dtype=np.float32)
+        self.loaded: Complex = self.covariance + np.eye(channels, dtype=np.float32)
+        self.inverse: Complex = self.loaded
 
     @property
     def ready(self) -> bool:
@@ -86,5 +87,5 @@ class NoiseField:
         usual += _FLOOR * usual.mean() + 1e-12
         # A microphone that hears no noise is more likely deaf than lucky.
         diagonal[:] = np.maximum(diagonal.real, usual / 3) + self._loading * usual
-        self.inverse = np.linalg.inv(loaded)
+        self.loaded, self.inverse = loaded, np.linalg.inv(loaded)
         self.inverse[:, failed] = 0

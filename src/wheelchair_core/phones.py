@@ -10,15 +10,15 @@ PHONES = (
 VOWELS = slice(PHONES.index("AA"), PHONES.index("B"))
 PHONE_INDEX = {phone: index for index, phone in enumerate(PHONES)}
 
-Spelling = tuple[int, ...]
+type Pronunciation = tuple[int, ...]
 
 
-def spell(phones: str) -> Spelling:
+def parse_phones(phones: str) -> Pronunciation:
     """Indices of space-separated phones. Stress digits are dropped."""
     return tuple(PHONE_INDEX[phone.rstrip("012")] for phone in phones.split())
 
 
-def edit_distance(one: Spelling, other: Spelling) -> int:
+def edit_distance(one: Pronunciation, other: Pronunciation) -> int:
     """How many phones must be added, dropped or replaced to turn one into the other."""
     row = list(range(len(other) + 1))
     for count, phone in enumerate(one, 1):

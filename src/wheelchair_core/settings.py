@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from wheelchair_core.errors import UserError
 
 Value = bool | int | float | str
-V = TypeVar("V", bool, int, float, str)
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
@@ -46,7 +45,7 @@ class Setting:
         return value
 
 
-def setting(
+def setting[V: (bool, int, float, str)](
     default: V,
     description: str,
     unit: str = "",

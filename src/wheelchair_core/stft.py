@@ -58,3 +58,11 @@ def correlation(spectra: Complex) -> Complex:
 
 def power(values: Complex) -> Real:
     return values.real**2 + values.imag**2
+
+
+def pooling(bins: int, bands: int) -> Real:
+    """A matrix (bin, band) that averages bins into bands, which widen with frequency."""
+    extra = np.geomspace(1, 30, bands + 1)
+    edges = np.arange(bands + 1) + np.rint((bins - bands) * (extra - 1) / 29)
+    member = np.searchsorted(edges, np.arange(bins), "right")[:, None] - 1 == np.arange(bands)
+    return (member / member.sum(axis=0)).astype(np.float32)

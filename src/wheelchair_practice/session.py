@@ -154,8 +154,8 @@ class Session:
         bumps, moment = len(world.contacts), self._chair.step(audio, world)
         self.board.follow(moment.state, self.now)
         self.board.reckon(world.pose)
-        if not moment.audio_fault:
-            self.board.locate(self._chair.ride.chain.localization, self.now)
+        if not moment.audio_fault and (where := self._chair.ride.chain.localization):
+            self.board.locate(where, self.now)
         for decision in filter(self._is_the_riders, moment.decisions):
             self.attempt.count_word()
             self.tally.count(decision, self.say.command_of(decision.word), self.now)

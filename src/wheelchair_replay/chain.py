@@ -7,10 +7,10 @@ from typing import Any
 
 from beamformer.stage import Beamformer
 from command_recognizer.stage import make_recognizer
-from feature_compensator.stage import Compensator
+from feature_compensator.stage import make_compensator
 from sound_localizer.stage import make_localizer
 from wheelchair_bringup.config import load_settings
-from wheelchair_core.blocks import BLOCK_S, Decision, Real
+from wheelchair_core.blocks import BLOCK_S, Decision, Localization, Real
 from wheelchair_core.geometry import load_array
 from wheelchair_core.recording import read_blocks
 
@@ -18,10 +18,14 @@ NodeSettings = Mapping[str, Any]  # each node's settings by its name, from `load
 
 
 class Chain:
+    """`localization` is that of the last block."""
+
+    localization: Localization | None = None
+
     def __init__(self, settings: NodeSettings) -> None:
         self._localizer = make_localizer(settings["sound_localizer"])
         self._beamformer = Beamformer(settings["beamformer"])
-        self._compensator = Compensator(settings["feature_compensator"])
+        self._compensator = make_compensator(settings["feature_compensator"])
         self._recognizer = make_recognizer(settings["command_recognizer"])
 
     def interrupt(self) -> None:

@@ -4,13 +4,11 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing import get_context
 from signal import SIG_IGN, SIGINT, signal
-from typing import TypeVar
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 
-def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+def in_parallel[Job, Result](
+    work: Callable[[Job], Result], jobs: Sequence[Job]
+) -> Iterator[Result]:
     """The results in the jobs' order."""
     workers = min(len(jobs), os.cpu_count() or 1)
     if workers < 2:

@@ -43,6 +43,20 @@ def add_incidents(scene: Scene, room: Room, mouth: Real, count: int, rng: Genera
         scene.say(make(rng), response, rng.uniform(0.5, len(scene.field) / RATE), level_db)
 
 
+def add_ride(scene: Scene, room: Room, rng: Generator) -> None:
+    """A chair that keeps setting off and stopping, with its motors 5 to 15 dB below the rider's
+    voice and an incident every 5 s. One in five has a ventilator, and one in five meets wind."""
+    length, channels = scene.field.shape
+    starts = np.arange(1, length / RATE, 12)
+    moves = [ride_pace(length, start, start + rng.uniform(6, 11), rng) for start in starts]
+    scene.add(drive_noise(room, np.max(moves, axis=0), rng), rng.uniform(-15, -5))
+    add_incidents(scene, room, room.response(room.rider()), length // (5 * RATE), rng)
+    if rng.random() < 0.2:
+        add_ventilator(scene, room, rng.uniform(-20, -10), rng)
+    if rng.random() < 0.2:
+        scene.add(sounds.wind(length, channels, rng), rng.uniform(-15, 0))
+
+
 def add_ventilator(scene: Scene, room: Room, level_db: float, rng: Generator) -> None:
     """It hangs behind the backrest, or leaks at the rider's throat."""
     place = rng.uniform([-0.45, -0.15, 0.5], [0.05, 0.15, 1.0])

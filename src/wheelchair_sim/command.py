@@ -15,11 +15,14 @@ from wheelchair_core.bag_writer import write_bag
 from wheelchair_core.clips import check_clip, find_clips
 from wheelchair_core.errors import UserError
 from wheelchair_core.geometry import MicArray, load_array
+from wheelchair_core.zones import Zone
 from wheelchair_replay.evaluation.labels import write_labels
 from wheelchair_replay.parallel import in_parallel
+from wheelchair_sim.chair import add_ride
 from wheelchair_sim.script import Turn, draw_room, play
 
 _BYSTANDER_DB = (-10, 5)
+_BYSTANDER_ZONES = (Zone.BEHIND, Zone.BEHIND, Zone.BESIDE, Zone.FAR, Zone.SHOULDER, Zone.FRONT)
 
 
 @dataclass(frozen=True)
@@ -64,10 +67,13 @@ def _render(args: Namespace, array: MicArray, speech: dict[str, list[Path]], job
         clip = speech[text][rng.integers(len(speech[text]))]
         if rng.random() < args.bystanders:
             level_db = rng.uniform(*_BYSTANDER_DB)
-            turns.append(Turn(clip, f"bystander {text}", room.bystander(), level_db))
+            place = room.place(Zone(rng.choice(_BYSTANDER_ZONES)))
+            turns.append(Turn(clip, f"bystander {text}", place, level_db))
         else:
             turns.append(Turn(clip, text))
     scene, labels = play(turns, room, job.noises, job.snr_db, rng)
+    if args.moving:
+        add_ride(scene, room, rng)
     if args.format == "flac":
         scene.write(job.stem.with_suffix(".flac"))
     else:

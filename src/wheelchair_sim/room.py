@@ -65,7 +65,7 @@ class Room:
 
     def bystander(self) -> Real:
         """A place for the mouth of someone who stands or sits around the chair."""
-        return self.place(Zone(self._rng.choice([Zone.BEHIND, Zone.BESIDE, Zone.FAR, Zone.FAR])))
+        return self.place((Zone.BEHIND, Zone.BESIDE, Zone.FAR, Zone.FAR)[self._rng.integers(4)])
 
     def place(self, zone: Zone) -> Real:
         """A random point of a zone, inside the room if the zone reaches into it."""

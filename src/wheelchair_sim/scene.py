@@ -28,7 +28,7 @@ class Scene:
         self.add(at_microphones(dry, response), level_db, start_s)
 
     def audio(self) -> Real:
-        return self.field * min(10 ** (_RIDER_DBFS / 20), 0.99 / np.abs(self.field).max())
+        return self.field * min(10 ** (_RIDER_DBFS / 20), 0.99 / float(np.abs(self.field).max()))
 
     def write(self, path: Path) -> None:
         soundfile.write(path, self.audio(), RATE, "PCM_16")

@@ -55,6 +55,7 @@ def play(
         response = postures[rng.integers(3)] if turn.place is None else room.response(turn.place)
         scene.say(clip, response, label.start_s, turn.level_db)
     if np.isfinite(snr_db):
-        sounds = [read_clip(noises[n]) for n in rng.permutation(len(noises))[:_NOISE_CLIPS]]
+        chosen = rng.permutation(len(noises))[:_NOISE_CLIPS].tolist()
+        sounds = [read_clip(noises[number]) for number in chosen]
         scene.add(noise_field(sounds, len(scene.field), room, _DIRECTIONAL, rng), -snr_db)
     return scene, labels

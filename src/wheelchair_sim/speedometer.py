@@ -13,7 +13,7 @@ class Speedometer:
 
     def __init__(self, chair: Emulator) -> None:
         self._chair = chair
-        self._shown: Wheels = STILL
+        self._shown = _speeds(STILL)
         self._counted = 0  # The history up to this entry has been told.
 
     def news(self, now: float) -> list[str]:
@@ -22,15 +22,19 @@ class Speedometer:
         if now < since + _STEADY_S:
             return []
         lines = []
-        if wheels != self._shown:
-            self._shown = wheels
-            lines.append(f"wheels: left {wheels.left:+.2f} m/s, right {wheels.right:+.2f} m/s")
+        if (speeds := _speeds(wheels)) != self._shown:
+            self._shown = speeds
+            lines.append(speeds)
         if wheels == STILL and len(history) > 1:
             self._counted += len(history) - 1
-            spans = [(end - start, speeds) for (start, speeds), (end, _) in pairwise(history)]
-            left, right = (sum(s * speeds[side] for s, speeds in spans) for side in (0, 1))
+            spans = [(end - start, each) for (start, each), (end, _) in pairwise(history)]
+            left, right = (sum(s * each[side] for s, each in spans) for side in (0, 1))
             lines.append(f"travel: left {_way(left)}, right {_way(right)}")
         return lines
+
+
+def _speeds(wheels: Wheels) -> str:
+    return f"wheels: left {wheels.left:+.2f} m/s, right {wheels.right:+.2f} m/s"
 
 
 def _way(metres: float) -> str:

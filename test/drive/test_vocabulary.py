@@ -29,7 +29,10 @@ def test_each_language_has_every_command_and_the_long_ones_are_far_from_the_rest
     assert {word.command for word in words} == set(COMMANDS)
     for word, other in combinations(words, 2):
         if word.command != other.command and {word.command, other.command} & LONG:
-            assert edit_distance(word.spelling, other.spelling) >= 3, (word.text, other.text)
+            assert edit_distance(word.pronunciation, other.pronunciation) >= 3, (
+                word.text,
+                other.text,
+            )
 
 
 @pytest.mark.skipif(not shutil.which("flite"), reason="needs the Debian package flite")

@@ -32,6 +32,11 @@ def test_an_argument_beats_a_nodes_section_which_beats_the_common_one(tmp_path):
     assert settings["beamformer"].method == settings["command_recognizer"].method == "paper"
 
 
+def test_a_table_may_have_a_row_on_each_line(tmp_path):
+    text = "/**:\n ros__parameters:\n  nav_vel: twist\n  places: |\n   desk\t1 2 0\n   bed 3 4 90\n"
+    assert load(tmp_path, text)["wheel_controller"].places == "desk 1 2 0; bed 3 4 90"
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

@@ -3,7 +3,9 @@
 import ast
 import re
 import sys
+from itertools import chain
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -47,10 +49,11 @@ def test_stages_import_only_the_core_and_the_core_imports_none_of_ours(modules):
         assert not {top(each) for each in imported} & (OURS - allowed | NOT_SHIPPED), name
 
 
-def test_only_nodes_and_their_plumbing_need_ros(modules):
-    def is_ros(name):
-        return top(name).startswith(ROS) or top(name).endswith(("_msgs", "_srvs"))
+def is_ros(name):
+    return top(name).startswith(ROS) or top(name).endswith(("_msgs", "_srvs"))
 
+
+def test_only_nodes_and_their_plumbing_need_ros(modules):
     tainted, before = set(), None
     while tainted != before:
         before = tainted
@@ -80,6 +83,12 @@ def test_nothing_on_a_real_chair_imports_a_simulator(modules):
 def test_the_launch_file_needs_no_library_beyond_ros(modules):
     reached = set(map(top, reach(modules, imports(ROOT / "launch" / "bringup.launch.py"))))
     assert {name for name in reached if not name.startswith(ROS)} <= OURS | sys.stdlib_module_names
+
+
+def test_package_xml_names_every_ros_package_that_is_imported(modules):
+    named = {each.text for each in ElementTree.parse(ROOT / "package.xml").iter()}
+    launched = imports(ROOT / "launch" / "bringup.launch.py")
+    assert set(filter(is_ros, map(top, chain(launched, *modules.values())))) <= named
 
 
 def test_each_package_that_imports_a_library_with_telemetry_switches_that_off_first():

@@ -143,9 +143,8 @@ def test_a_colcon_build_gets_the_same_libraries_as_the_wheel():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     _comment, *listed = (ROOT / "requirements.txt").read_text().splitlines()
     assert listed == [each for each in project["dependencies"] if not each.startswith("ros-")]
-    assert (
-        "-pip<" not in (ROOT / "package.xml").read_text()
-    )  # rosdep would install it for everyone.
+    # rosdep would install a pip key for the whole system.
+    assert "-pip<" not in (ROOT / "package.xml").read_text()
 
 
 def test_uv_sync_would_spare_every_module_that_a_stray_egg_lists():

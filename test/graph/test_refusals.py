@@ -47,6 +47,8 @@ def inputs(tmp_path_factory):
         ("--input good.wav --display --display-language missing.yaml", "missing.yaml"),
         ("--input caf\udce9.wav", "only UTF-8"),
         ("--input good.wav --record ~nobody-at-all/ride", "no home folder"),
+        ("--part drive --scan front-laser", "'front-laser'"),
+        ("--part hearing --layout joined --input topic:/2", "'/2/audio_info'"),
         ("--part drive --config state.yaml", "state_dir"),
     ],
 )

@@ -1,24 +1,27 @@
 import numpy as np
 import pytest
 
-from command_recognizer.lone_words import WordMatcher
-from command_recognizer.network import Heard
+from command_recognizer.calibration import load_calibration
+from command_recognizer.evidence import hypothesis
+from command_recognizer.keywords import KeywordScorer
+from command_recognizer.network import Heard, load_network
 from command_recognizer.pronunciation import pronounce
 from command_recognizer.settings import RecognizerSettings
 from command_recognizer.vocabulary import Word
-from wheelchair_core.phones import PHONES, spell
+from wheelchair_core.phones import PHONES, parse_phones
 
 
 def plainly(phones):
-    labels = [0, *(label for phone in spell(phones) for label in (phone, 0))]
+    labels = [0, *(label for phone in parse_phones(phones) for label in (phone, 0))]
     chances = np.eye(len(PHONES))[labels] * 0.996 + 1e-4
-    return Heard(chances, chances, 1 - chances[:, 0], 1 - chances[:, 0], chances)
+    return Heard(chances, chances, 1 - chances[:, 0], 1 - chances[:, 0], chances, chances)
 
 
 def confidence(entry, phones):
-    text, spellings = pronounce(entry)
-    words = [Word(text, "left", spelling) for spelling in spellings]
-    return WordMatcher(words).match(plainly(phones)).confidence
+    text, pronunciations = pronounce(entry)
+    words = [Word(text, "left", pronunciation) for pronunciation in pronunciations]
+    scores = KeywordScorer(words, load_network().competitors).score(plainly(phones))
+    return load_calibration().probability("word", hypothesis(scores, 5).scores)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from scipy.signal import butter, lfilter
 
-from benchmarks.conditions import write_array
 from command_recognizer.network import Heard
 from spoken import (
     BEHIND,
@@ -24,6 +23,7 @@ from wheelchair_bringup.config import load_settings
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE, Rejection
 from wheelchair_core.settings import PAPER_METHODS
 from wheelchair_replay.chain import Chain
+from wheelchair_sim.testing.arrays import write_array
 
 FIVE = ["forward", "backward", "left", "right", "stop"]
 

@@ -51,20 +51,22 @@ def test_compensation_brings_noisy_speech_much_nearer_to_the_clean():
         st.lists(st.integers(1, 2), min_size=1, max_size=3).map(tuple), min_size=1, max_size=3
     ),
 )
-def test_ctc_sums_every_path_of_a_spelling(seed, spellings):
+def test_ctc_sums_every_path_of_a_pronunciation(seed, pronunciations):
     chances = np.random.default_rng(seed).dirichlet([1, 1, 1], 5)
-    totals = dict.fromkeys(spellings, 0.0)
+    totals = dict.fromkeys(pronunciations, 0.0)
     for path in product(range(3), repeat=5):
-        if (spelling := tuple(phone for phone, _ in groupby(path) if phone)) in totals:
-            totals[spelling] += chances[range(5), path].prod()
-    assert CtcScorer(spellings).alone(chances) == pytest.approx([totals[s] for s in spellings])
+        if (pronunciation := tuple(phone for phone, _ in groupby(path) if phone)) in totals:
+            totals[pronunciation] += chances[range(5), path].prod()
+    assert CtcScorer(pronunciations).alone(chances) == pytest.approx(
+        [totals[s] for s in pronunciations]
+    )
 
 
 @pytest.mark.parametrize(
     ("frames", "found", "under_way"),
     [([3, 1, 0, 2, 2, 3], 1, 0), ([1, 3, 2], 0, 0), ([1, 2, 0, 1, 2], 2, 0), ([3, 1, 0], 0, 1)],
 )
-def test_a_spelling_is_counted_inside_other_speech(frames, found, under_way):
+def test_a_pronunciation_is_counted_inside_other_speech(frames, found, under_way):
     endings, begun = CtcScorer([(1, 2)]).anywhere(np.eye(4)[frames])
     assert (endings.sum(), begun) == (found, under_way)
 

@@ -7,7 +7,6 @@ from scipy.signal import butter, lfilter
 
 from beamformer.settings import BeamformerSettings
 from beamformer.stage import Beamformer
-from benchmarks.conditions import write_array
 from sound_localizer.music import DirectionFinder, Subspaces
 from sound_localizer.settings import LocalizerSettings
 from sound_localizer.stage import make_localizer
@@ -17,6 +16,7 @@ from wheelchair_core.blocks import BLOCK_S, RATE, Localization, Talker, Voice
 from wheelchair_core.errors import UserError
 from wheelchair_core.geometry import load_array
 from wheelchair_core.stft import HERTZ, HOP, Analysis, band, correlation
+from wheelchair_sim.testing.arrays import write_array
 
 BOTH = pytest.mark.parametrize("method", ["neural", "paper"])
 SECONDS = 4
@@ -52,8 +52,8 @@ def riders_blocks(audio, **settings):
 @BOTH
 @pytest.mark.parametrize("left_m", [0.1, -0.1])
 def test_a_rider_who_leans_left_has_a_positive_y(method, left_m):
-    burst = hiss(0) * (np.arange(SECONDS * RATE) // (RATE // 2) == 4)
-    found = riders_blocks(from_point(burst, [0.08, left_m, 1.1]) + hiss(1, 8) / 20, method=method)
+    word = np.pad(clip("backward") / 10, (2 * RATE, 2 * RATE))[: SECONDS * RATE]
+    found = riders_blocks(from_point(word, [0.08, left_m, 1.1]) + hiss(1, 8) / 20, method=method)
     assert len(found) >= 12
     assert np.median([each.position[1] for each in found]) == pytest.approx(left_m, abs=0.025)
 
@@ -150,13 +150,13 @@ def test_a_word_is_the_riders_even_while_someone_else_talks_as_loudly():
     assert len(riders) >= 5 and riders.min() > 1.55 and riders.max() < 2.5
 
 
-def test_the_array_files_doubt_counts_against_the_rider(tmp_path):
+def test_the_array_files_doubt_counts_against_the_rider_but_hides_no_voice(tmp_path):
     path = write_array(PAPER.microphones, tmp_path, more="doubt: 0.1")
-    scores = [
-        max((each.voice for each in found), key=lambda voice: voice.strength).rider_score
-        for found in (localize(scene("left")), localize(scene("left"), array=path))
-    ]
-    assert scores[0] - scores[1] == pytest.approx(0.5, abs=0.05)
+    plain, wary = (
+        [each.voice for each in localize(scene("left"), array=array)] for array in ("paper", path)
+    )
+    assert all(w.rider_score < p.rider_score for w, p in zip(wary[10:], plain[10:], strict=True))
+    assert [(v.talker, v.strength) for v in wary] == [(v.talker, v.strength) for v in plain]
     with pytest.raises(UserError, match="doubt"):
         load_array(write_array(PAPER.microphones, tmp_path, more="doubt: -0.1"))
 

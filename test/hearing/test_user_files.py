@@ -9,7 +9,7 @@ from command_recognizer.vocabulary import load_vocabulary
 from spoken import PAPER, commands, scene
 from wheelchair_core.errors import UserError
 from wheelchair_core.geometry import load_array
-from wheelchair_core.phones import spell
+from wheelchair_core.phones import parse_phones
 
 ARRAY = """microphones:
   - [0.25, 0.27, 0.76]
@@ -34,7 +34,7 @@ def test_files_from_windows_read_the_same(saved, encoding):
     array = load_array(saved(ARRAY.replace("\n", "\r\n").replace("0.21", "21e-2"), encoding))
     assert array.microphones[1].tolist() == [0.28, 0.21, 0.76]
     (word,) = load_vocabulary(saved("stop: とまれ\r\n", encoding))
-    assert word.spelling == spell("T OW M AA L EH")
+    assert word.pronunciation == parse_phones("T OW M AA L EH")
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_a_vocabulary_needs_no_retraining(saved):
     ],
 )
 def test_ways_to_write_a_word(saved, entry, phones):
-    assert load_vocabulary(saved(f"stop: {entry}"))[0].spelling == spell(phones)
+    assert load_vocabulary(saved(f"stop: {entry}"))[0].pronunciation == parse_phones(phones)
 
 
 @pytest.mark.parametrize(

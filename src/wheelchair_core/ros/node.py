@@ -1,7 +1,6 @@
 """The base of every node: settings as parameters, and a status on /diagnostics."""
 
 import time
-from typing import Generic, TypeVar
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import (
@@ -18,14 +17,12 @@ from wheelchair_core.ros.messages import header
 from wheelchair_core.ros.names import PACKAGE
 from wheelchair_core.settings import Setting, Settings
 
-S = TypeVar("S", bound=Settings)
-
 OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
 QUEUE = 64  # blocks: two seconds
 _REPORT_EVERY_S = 1.0
 
 
-class BaseNode(Node, Generic[S]):
+class BaseNode[S: Settings](Node):
     """The process calls `poll` after every callback, and whenever its last answer has run out.
     That follows the steady clock, whereas ROS time can jump or stand still.
 

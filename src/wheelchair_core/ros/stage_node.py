@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from math import inf
-from typing import Generic, TypeVar
 
 from wheelchair_core.ros.messages import Message, is_test_only, stamp_of
 from wheelchair_core.ros.names import BASE_FRAME
@@ -11,14 +10,11 @@ from wheelchair_core.ros.node import OK, QUEUE, WARN, BaseNode
 from wheelchair_core.ros.stamps import BLOCK_NS, Sequence
 from wheelchair_core.settings import MethodSettings
 
-M = TypeVar("M", bound=MethodSettings)
-T = TypeVar("T")
-
 _IDLE_S = 0.5
 _BEHIND_NS = 500_000_000
 
 
-class StageNode(BaseNode[M], Generic[M, T]):
+class StageNode[M: MethodSettings, T](BaseNode[M]):
     """Gives one message for each block that it takes, with that block's stamp."""
 
     def __init__(

@@ -125,7 +125,7 @@ def trial(rig: Rig, name: str, after_s: float = 0.0) -> dict[str, Verdict]:
         rig.get_moving()
         time.sleep(after_s)
         if not rig.all_are(Activity.MOVING):
-            raise TimeoutError(f"a chair had stopped before the fault: {rig.status}")
+            raise TimeoutError(f"a chair had stopped before the fault: {rig.summary}")
         struck_at = time.monotonic()
         strike()
         rig.await_still()

@@ -28,6 +28,7 @@ from wheelchair_voice.msg import DriveState
 from wheel_controller import state
 from wheel_controller.motion import STILL
 from wheel_controller.ros.state_message import LATCHED, TOPIC, unpack_state
+from wheel_controller.wording import describe
 from wheelchair_bringup.network import own_domain, with_profile
 from wheelchair_core.ros.messages import Message
 from wheelchair_core.settings import Value
@@ -187,7 +188,22 @@ class Rig(ExitStack):
     def get_moving(self) -> None:
         """Say "forward", once."""
         self.microphone.say("forward")
-        wait_for(lambda: self.moving() and self.all_are(state.Activity.MOVING), 5, self.states)
+        try:
+            wait_for(lambda: self.moving() and self.all_are(state.Activity.MOVING), 5, "a move")
+        except TimeoutError:
+            raise TimeoutError(f'"forward" did not move every chair: {self.summary}') from None
+
+    @property
+    def summary(self) -> str:
+        """What each drive is doing, and what it made of the last word."""
+        lines = []
+        for protocol, each in dict(self.states).items():
+            verdicts = [
+                f"{last.command or last.rejection}: {last.reason or last.outcome}"
+                for last in each.verdicts[-1:]
+            ]
+            lines.append(", ".join([f"{protocol} is {describe(each)}", *verdicts]))
+        return "; ".join(lines)
 
     def listen(self, kind: type, topic: str) -> list[Message]:
         """A list that each message on the topic is added to."""

@@ -1,0 +1,90 @@
+"""The signs that a rider wants the chair to halt, whatever they are saying: a raised voice, a word
+of protest, and one sound that is repeated or held."""
+
+from collections import deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from command_recognizer.accents import same_word
+from command_recognizer.ctc import CtcScorer
+from command_recognizer.network import FRAME_S, Heard
+from command_recognizer.pronunciation import pronounce
+from command_recognizer.utterances import Utterance, block_power, noisy_log_mel
+from command_recognizer.vocabulary import Word
+from wheelchair_core.blocks import Cepstra, Real
+from wheelchair_core.cepstrum import frame_power, speech_level
+from wheelchair_core.phones import PHONES, Pronunciation
+
+_PROTESTS = ("/N OW/", "/W EY T/", "/HH EH L P/", "/W OW/", "だめ", "まって", "たすけて")
+_SHOUT_BLOCKS = 3  # A plosive is loud for fewer.
+_MEMORY = 0.7  # of the usual level, per command
+_FRAMES = 38  # Repetition is looked for in the last 1.5 s.
+_SHORTEST_FRAMES = 26  # Speech that is shorter than about a second may still be one slow word.
+_PERIODS = range(5, 24)  # frames
+_UNSETTLED = 3  # The first frames of a window lack their context.
+
+
+def protests(vocabulary: Sequence[Word]) -> list[Pronunciation]:
+    """The pronunciations of the words of protest, but for any that the vocabulary has taken."""
+    taken = {way for word in vocabulary for way in same_word(word.pronunciation)}
+    return [way for entry in _PROTESTS for way in pronounce(entry)[1] if way not in taken]
+
+
+class ShoutDetector:
+    """The usual level is that of the rider's commands, since the chair moves only after one."""
+
+    def __init__(self, shout_db: float) -> None:
+        self._excess = shout_db / 10 * np.log(10)
+        self._usual: float | None = None
+        self._loud: deque[float] = deque(maxlen=_SHOUT_BLOCKS)
+
+    def learn(self, command: Utterance) -> None:
+        level = speech_level(frame_power(noisy_log_mel(command.spoken)))
+        self._usual = level if self._usual is None else level + _MEMORY * (self._usual - level)
+
+    def push(self, block: Cepstra) -> float:
+        """The probability that the last few blocks are all a shout. A frightened rider may well
+        have left their area, so anybody near counts."""
+        speech = block.voice.strength
+        if self._usual is None or speech < 0.1:
+            self._loud.append(0)
+        else:
+            self._loud.append(speech * (np.log(block_power(block)) > self._usual + self._excess))
+        return float(min(self._loud)) if len(self._loud) == _SHOUT_BLOCKS else 0.0
+
+
+class Repetition:
+    """Keeps the latest frames' phone posteriors, pieced together from the spotter's windows."""
+
+    def __init__(self, protests: Sequence[Pronunciation]) -> None:
+        self._protests = CtcScorer(protests)
+        self._silence = np.tile(np.eye(len(PHONES))[0], (2, _FRAMES, 1))
+        self._frames, self._end = self._silence, 0
+
+    def push(self, heard: Heard, now_s: float, ours: float) -> list[float]:
+        """Raw scores for the calibration, or none while the speech is too short. `ours` is the
+        probability that this window's speech comes from somebody who counts."""
+        end = round(now_s / FRAME_S)
+        frames = np.hstack([self._frames, self._silence[:, : end - self._end]])[:, -_FRAMES:]
+        new = np.array([heard.aligned, heard.posteriors])[:, _UNSETTLED:][:, -_FRAMES:]
+        frames[:, _FRAMES - new.shape[1] :] = new
+        self._frames, self._end = frames, end
+        spoken = np.flatnonzero(frames[0, :, 0] < 0.5)
+        if len(spoken) < _SHORTEST_FRAMES / 2 or np.ptp(spoken) < _SHORTEST_FRAMES:
+            return []
+        phones = frames[0, spoken[0] : spoken[-1] + 1, 1:]
+        usage = phones.sum(axis=0) / phones.sum()
+        entropy = -usage @ np.log(usage + 1e-9)
+        count = float(self._protests.anywhere(frames[1])[0].sum(axis=0).max())
+        return [entropy, _periodicity(phones), min(count, 3), max(min(count, 3) - 1, 0), ours]
+
+
+def _periodicity(phones: Real) -> float:
+    """The best Bhattacharyya coefficient between the frames and those a fixed time later."""
+    roots, speech = np.sqrt(phones), phones.sum(axis=1)
+    likeness = roots @ roots.T
+    lags = [lag for lag in _PERIODS if lag < len(phones) - 8]
+    return max(
+        2 * likeness.trace(lag) / (speech[lag:].sum() + speech[:-lag].sum() + 1) for lag in lags
+    )
