@@ -4,11 +4,8 @@ The projection is a linear discriminant analysis of the phone model's middle lay
 tells one speaker's words apart, and drops what differs between two takes of a word: the noise, the
 room, the pace, and slurred, breathy or broken speech. Logistic regression on few-take trials then
 turns a distance into a log-likelihood ratio against the same speaker's other words.
-
-    python -m training.embedding WORDS JAPANESE WORK
 """
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +21,8 @@ from command_recognizer.matching import SPOTTED_FRAMES, Matcher
 from command_recognizer.network import Heard, Network, network_input
 from command_recognizer.warping import Templates, unit
 from feature_compensator.enhancer import MaskFeatures
+from feature_compensator.settings import CompensatorSettings
+from training import corpus
 from training.augment import coloured, impaired, post_filtered, warped_frames
 from wheelchair_core.blocks import RATE, Real
 from wheelchair_core.cepstrum import STEP, log_mel_frames
@@ -33,6 +32,7 @@ from wheelchair_sim.noise import excerpt
 from wheelchair_sim.room import rms
 
 _DIMENSIONS = 192
+_SPEAKERS, _JAPANESE_WORDS = 120, 800
 _REGULARISER = 0.1  # This share of the mean variance is added to that within a word.
 _FEWEST_WORDS, _FEWEST_TAKES = 2, 3  # A speaker is used who has so many words with so many takes.
 _MARGIN, _CONTEXT = 28, 50  # frames around a word, and before that for the enhancer
@@ -74,26 +74,24 @@ class _Listener:
         if rng.random() < _IMPAIRED:
             noisy = impaired(noisy, rng)
         noisy = post_filtered(noisy, log_mel_frames(noise), rng).astype(np.float32)
-        mask = RecurrentModel(self._enhancer).push(MaskFeatures().push(noisy))
+        mask = RecurrentModel(self._enhancer).push(MaskFeatures(CompensatorSettings()).push(noisy))
         stretch = rng.uniform(1.3, 1.8) if rng.random() < _SLOW else rng.uniform(0.9, 1.15)
         played = _CONTEXT + warped_frames(int((len(noisy) - _CONTEXT) * stretch), stretch, rng)
         played = played.clip(max=len(noisy) - 1)
         return self._network(network_input(noisy[played], (noisy + mask)[played]))
 
 
-def train_embedding(
-    words: Path, japanese: Path, work: Path, out: Path, speakers: int = 120, extra: int = 800
-) -> None:
-    """`words` is Speech Commands, whose file names give the speaker. So many `extra` Japanese
-    words, each against a changed copy of itself, add sounds that its few words lack."""
+def train_embedding(words: Path, japanese: Path, work: Path, out: Path) -> None:
+    """`words` is Speech Commands, whose file names give the speaker. The `japanese` words, each
+    against a changed copy of itself, add sounds that its few words lack."""
     rng = np.random.default_rng(0)
     listener = _Listener(work, rng)
     heard = [
         [[listener.take(path, 2 * (len(paths) > 1)) for path in paths] for paths in speaker]
-        for speaker in _speakers(words)[:speakers]
+        for speaker in _speakers(words)[:_SPEAKERS]
     ]
     clips = find_clips(japanese)
-    chosen = (clips[number] for number in rng.permutation(len(clips))[:extra])
+    chosen = (clips[number] for number in rng.permutation(len(clips))[:_JAPANESE_WORDS])
     more = [[listener.take(path, 1, rng.uniform(0.94, 1.06))] for path in chosen]
     embedding = _discriminant([*heard, more])
     trials = [trial for speaker in heard for trial in _trials(speaker, embedding, rng)]
@@ -102,10 +100,12 @@ def train_embedding(
 
 
 def _speakers(folder: Path) -> list[list[list[Path]]]:
-    """The takes of each word of each speaker, those with the most repeated words first."""
+    """The takes of each word of each speaker, those with the most repeated words first. These are
+    the phone model's speakers, but with the words that it never heard too, as a rider's may be."""
+    trained = {clip.speaker for clip in corpus.words(folder)} - {""}
     found: dict[str, dict[Path, list[Path]]] = defaultdict(lambda: defaultdict(list))
     for path in find_clips(folder):
-        if len(name := path.stem.split("_")[0]) == 8:
+        if (name := corpus.speaker_of(path)) in trained:
             found[name][path.parent].append(path)
 
     def repeated(speaker: list[list[Path]]) -> int:
@@ -175,7 +175,3 @@ def _logistic(scores: Real, same: np.ndarray) -> Real:
         return float(-weights @ special.log_expit(signs * (scores @ each)))
 
     return optimize.minimize(loss, np.zeros(scores.shape[1])).x
-
-
-if __name__ == "__main__":
-    train_embedding(*map(Path, sys.argv[1:4]), Path(sys.argv[3], "embedding.npz"))

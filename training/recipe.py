@@ -15,6 +15,7 @@ from training.alignment import align_corpus, read_alignments
 from training.calibration import fit_calibration
 from training.calibration_scenes import DevSpeech, render_scenes
 from training.competitors import list_competitors
+from training.embedding import train_embedding
 from training.enhancer import load_enhancer, train_enhancer
 from training.examples import Examples
 from training.hmm import train_hmm
@@ -36,6 +37,7 @@ PRODUCTS = {
     "enhancer.onnx": "src/feature_compensator/models",
     "phones.onnx": "src/command_recognizer/models",
     "competitors.npz": "src/command_recognizer/models",
+    "embedding.npz": "src/command_recognizer/models",
     "calibration.json": "src/command_recognizer/models",
 }
 _TALKERS = 900  # So many sentences make the babble and the talk in simulated scenes.
@@ -83,6 +85,7 @@ class Recipe:
         self.prepare()
         self.train_talker_model()
         self.train_phone_model()
+        self.train_embedding()
         self.calibrate()
 
     def install(self, repository: Path) -> None:
@@ -124,6 +127,11 @@ class Recipe:
             export(checkpoint, path)
 
         self._step("phones.onnx", train)
+
+    def train_embedding(self) -> None:
+        """It is fitted to the phone model's middle layer, so it is made anew with that model."""
+        folders = self._sources.words, self._sources.japanese, self._work
+        self._step("embedding.npz", partial(train_embedding, *folders))
 
     def train_talker_model(self) -> None:
         heard, model, first = [], None, 0

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,12 @@ import soundfile
 pytest.importorskip("torch", reason="needs the dependency group `training`")
 
 from command_recognizer.calibration import Calibration
+from command_recognizer.conditions import in_condition
+from command_recognizer.embedding import load_embedding
 from command_recognizer.network import Network
 from command_recognizer.neural import NeuralRecognizer
+from command_recognizer.own_words import OwnWords
+from command_recognizer.profile import Take
 from command_recognizer.settings import RecognizerSettings
 from feature_compensator.enhancer import Enhancer
 from feature_compensator.settings import CompensatorSettings
@@ -45,6 +50,8 @@ def toy_sources(root):
         (root / split / "sentences/1-1.trans.txt").write_text("".join(lines))
         for word in WORDS:
             speak(word, root / split / f"words/{word}/{reader:08x}_nohash_0.wav", rng)
+        for word, take in product(WORDS[:2] if split == "train" else (), (1, 2)):
+            speak(word, root / split / f"words/{word}/{reader:08x}_nohash_{take}.wav", rng)
         (root / split / "noise/hiss").mkdir(parents=True)
         soundfile.write(root / split / "noise/hiss/a.wav", rng.normal(0, 0.1, 3 * RATE), RATE)
     speak("alexa", root / "phrases/alexa/0.wav", rng)
@@ -82,6 +89,11 @@ def test_the_recipe_makes_every_shipped_file_and_the_product_runs_on_them(tmp_pa
         voice = Voice(Talker.RIDER, 0.9, 1) if 20 < number < 35 else Voice(Talker.NOBODY, -0.9, 0)
         decisions += recognizer.process(enhancer.process(Enhanced(voice, samples)))
     assert decisions and all(0 <= each.confidence <= 1 for each in decisions)
+
+    network, rng = Network(work), np.random.default_rng(0)
+    takes = [Take(word, espeak(word, rng)) for word in WORDS[:2] for _ in range(2)]
+    own = OwnWords(takes, network, lambda _: {"stop": 0}, load_embedding(work / "embedding.npz"))
+    assert np.isfinite(own.log_ratios(network(in_condition(takes[0].audio, 20, 0, rng)))).all()
 
 
 def test_a_speaker_in_two_splits_is_refused(tmp_path):
