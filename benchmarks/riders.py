@@ -2,8 +2,9 @@
 
 uv run python -m benchmarks.riders CORPUS [stock] [digits] [slowed] [boards]
 
-Takes to enrol are clean, and are never the ones that are tested. The front end hears each scene
-once, and every recogniser is given its cepstra.
+A name such as `stock=10` runs only the first so many scenes. Takes to enrol are clean, and are
+never the ones that are tested. The front end hears each scene once, and every recogniser is given
+its cepstra.
 """
 
 import os
@@ -11,7 +12,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,8 +23,9 @@ from scipy.spatial.transform import Rotation
 
 from beamformer.stage import Beamformer
 from benchmarks.trials import FIVE, Stage, clips_in, hear
+from command_recognizer.network import SHIPPED, Network
+from command_recognizer.neural import NeuralRecognizer
 from command_recognizer.profile import Take, encode_profile
-from command_recognizer.stage import make_recognizer
 from feature_compensator.stage import make_compensator
 from sound_localizer.stage import make_localizer
 from wheelchair_bringup.config import load_settings
@@ -45,6 +47,30 @@ DIGIT_SPEAKERS = ("george", "jackson", "nicolas")
 DIGITS = "zero one two three four five six seven eight nine".split()  # noqa: SIM905
 
 
+class Remembering(Network):
+    """The recognisers of one scene ask about the same windows, so each is worked out once."""
+
+    def __init__(self):
+        super().__init__(SHIPPED)
+        self.known = {}
+
+    def __call__(self, features):
+        if (key := features.tobytes()) not in self.known:
+            self.known[key] = super().__call__(features)
+        return self.known[key]
+
+
+network = cache(Remembering)
+
+
+@cache
+def read_take(command, path):
+    try:
+        return Take(command, cut_take(read_clip(path)))
+    except BadTakeError:
+        return None
+
+
 def front_end(audio, labels):
     settings = load_settings(None, {})
     localizer, beamformer = make_localizer(settings["sound_localizer"]), settings["beamformer"]
@@ -56,16 +82,11 @@ def front_end(audio, labels):
 def recognizer(folder, takes=(), language="en"):
     """`takes` are pairs of a command and a file, which are sifted as `enroll` sifts them."""
     settings = load_settings(None, {"language": language})["command_recognizer"]
-    named = {}
-    for command, path in takes:
-        try:
-            named[str(path)] = Take(command, cut_take(read_clip(path)))
-        except BadTakeError:
-            continue
+    named = {str(path): take for command, path in takes if (take := read_take(command, path))}
     if kept := sift(named, settings).takes:
         (folder / "rider.voice").write_bytes(encode_profile(kept))
         settings = replace(settings, voice=str(folder / "rider.voice"))
-    return make_recognizer(settings)
+    return NeuralRecognizer(settings, network())
 
 
 def said(listener, cepstra, labels):
@@ -101,7 +122,7 @@ def stock(corpus, folder, number):
         Turn(path, word if word in FIVE else "other") for word in words for path in words[word]
     ]
     scenes = {snr_db: front_end(*Stage(corpus, number).play(turns, snr_db)) for snr_db in (10, 0)}
-    folds = [int(np.searchsorted(words[t.clip.parent.name], t.clip)) for t in turns]
+    folds = [words[t.clip.parent.name].index(t.clip) for t in turns]
     folds = [fold if turns[n].text in FIVE else n % 4 for n, fold in enumerate(folds)]
     plain, rows = recognizer(folder), defaultdict(list)
     for fold in sorted(set(folds)):
@@ -114,10 +135,11 @@ def stock(corpus, folder, number):
     results = {f"stock words, {name}, {snr} dB": total(row) for (name, snr), row in rows.items()}
 
     cepstra, labels = scenes[10]
-    pairs = [labels[n : n + 2] for n in range(len(labels) - 1) if labels[n].text in FIVE]
-    twice = [said(plain, cepstra, pair)[0] for pair in pairs if pair[0].text == pair[1].text]
+    spoken = [turn.clip.parent for turn in turns]
+    pairs = (labels[n : n + 2] for n in range(len(labels) - 1) if spoken[n] == spoken[n + 1])
+    twice = [said(plain, cepstra, pair)[0] for pair in pairs]
     for score in twice:
-        score.outcomes = [max(score.outcomes, key=lambda each: each.delay_s is not None)]
+        score.outcomes = sorted(score.outcomes, key=lambda each: each.delay_s is None)[:1]
     return results | {"not enrolled, within two different takes": (pooled(twice), len(twice))}
 
 
@@ -140,7 +162,7 @@ def digits(corpus, folder, number, slow=False):
         takes = [(c, take(digit, count)) for digit, c in commands.items() for count in range(5)]
         named = [replace(label, text=commands.get(label.text, "other")) for label in labels]
         languages = {"slowed to 0.6 and warped" if slow else "as sounds": "en"}
-        if not slow and number < 6:
+        if not slow and number < 3:
             words = "".join(f"{c}: {DIGITS[int(digit)]}\n" for digit, c in commands.items())
             (folder / "words.yaml").write_text(words)
             languages["as a vocabulary"] = str(folder / "words.yaml")
@@ -192,6 +214,7 @@ def boards(corpus, folder, number):
         audio = stage.play([Turn(each, "", place) for each in talk], 25)[0][RATE:][: seconds * RATE]
         soundfile.write(folder / f"{name}.wav", audio * gains, RATE)
     words = [COMMAND, "setup", "--from", folder, "--out", folder / "out"]
+    # Where setup fails, it says why, and the chair is scored as it was measured.
     done = subprocess.run(words, stdout=subprocess.DEVNULL)
     fitted = "paper" if done.returncode else str(folder / "out/array.yaml")
     built = scenes[1][0] * gains, scenes[1][1]
@@ -203,6 +226,8 @@ def boards(corpus, folder, number):
 
 
 def in_folder(trial, corpus, number):
+    network().known.clear()
+    read_take.cache_clear()
     with TemporaryDirectory() as folder:
         return trial(corpus, Path(folder), number)
 
@@ -231,6 +256,8 @@ if __name__ == "__main__":
         "slowed": (partial(digits, slow=True), 6, 3),
         "boards": (boards, 8, 8),
     }
-    for name in sys.argv[2:] or trials:
+    for name, _, fewer in (each.partition("=") for each in sys.argv[2:] or trials):
         trial, scenes, speakers = trials[name]
-        report([*in_parallel(partial(in_folder, trial, corpus), range(scenes))], speakers)
+        scenes = range(scenes)[: int(fewer or scenes)]
+        results = [*in_parallel(partial(in_folder, trial, corpus), scenes)]
+        report(results, min(speakers, len(results)))

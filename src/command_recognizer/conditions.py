@@ -1,6 +1,8 @@
 """A take, as the phone model would hear it in a few made-up rooms."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+from zlib import crc32
 
 import numpy as np
 
@@ -15,12 +17,24 @@ _ECHO = round(0.4 * RATE)
 _MARGIN = 7 * STRIDE * STEP  # So many samples of quiet surround a take.
 _RESIDUE = 0.3  # The feature enhancement leaves about this share of the noise's amplitude.
 
+# Enrolment reviews the same takes again after each change. An entry lasts as long as its take.
+_heard = WeakKeyDictionary[Take, dict[tuple[Network, float, float], Heard]]()
+
 
 def hear_takes(takes: Sequence[Take], network: Network) -> list[list[Heard]]:
     """Each take, in the first one or more of CONDITIONS."""
     seconds = sum(len(take.audio) + 2 * _MARGIN for take in takes) / RATE
-    chosen, rng = CONDITIONS[: max(int(_BUDGET_S / seconds), 1)], np.random.default_rng(0)
-    return [[network(in_condition(take.audio, *each, rng)) for each in chosen] for take in takes]
+    chosen = CONDITIONS[: max(int(_BUDGET_S / seconds), 1)]
+    return [[hear_take(take, network, *each) for each in chosen] for take in takes]
+
+
+def hear_take(take: Take, network: Network, snr_db: float, echo: float) -> Heard:
+    """Each take has a room of its own in each condition, whichever other takes there are."""
+    known, key = _heard.setdefault(take, {}), (network, snr_db, echo)
+    if key not in known:
+        rng = np.random.default_rng([crc32(take.audio.tobytes()), round(snr_db)])
+        known[key] = network(in_condition(take.audio, snr_db, echo, rng))
+    return known[key]
 
 
 def in_condition(audio: Real, snr_db: float, echo: float, rng: np.random.Generator) -> Real:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from math import exp, log
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 
 from command_recognizer.conditions import hear_takes
 from command_recognizer.embedding import Embedding, load_embedding
@@ -19,17 +20,26 @@ Posteriors = Mapping[str, float]
 
 # These are log odds. The first three are priors: of a sound as a lone word, and of the stop as a
 # lone word and in any window of speech. The stop's are low, since it is obeyed at low odds.
-_PRIOR, _STOP_PRIOR, _PRIOR_IN_SPEECH = -2.2, -4.3, -7.0
+_PRIOR, _STOP_PRIOR, _PRIOR_IN_SPEECH = -2.6, -4.3, -7.0
+_KNOWN_PRIOR = 0.8  # A word's prior is so much higher where the phone model checks it as well.
 # The phone model counts for nothing, and in full, where it gives a word's noisy takes these.
 _UNKNOWN_WORD, _KNOWN_WORD = -4.0, 2.0
 _WORST = -4.0  # Unlike takes count no more than this against a word that it knows.
 _CLEARANCE = 1.0  # Sounds to ignore are kept so far below even odds, and the takes so far above.
+# Takes that differ have a blurred average, which other words match too. So a command's prior falls
+# by this share of the amount by which its takes match each other worse than the rider's usually do.
+_BLUR = 0.55
 _STOP_ODDS = -3.5  # A stop is obeyed from about here.
-_SLOWEST, _LAG_S = (
-    1.25,
-    0.3,
-)  # A sound may last so many times as long as its takes, and so much more.
+# A sound may last so many times as long as its takes, and so much more.
+_SLOWEST, _LAG_S = 1.25, 0.3
 _SHORTEST_FRAMES = 4  # of a command after the wake word
+_FADING_FRAMES = (
+    11  # A good match goes on matching, ever less well, for up to so long after its end.
+)
+# The log-likelihood ratios are calibrated for this SNR, as a natural logarithm. Noise takes an
+# utterance further from every template, right or wrong, by about one unit of the ratio for each
+# unit of SNR within this range.
+_USUAL_SNR, _SNR_RANGE = 4.8, (2.5, 5.8)
 
 
 class OwnWords:
@@ -71,19 +81,22 @@ class OwnWords:
         heard: Heard,
         stock: Posteriors,
         expected: Mapping[str, float],
+        snr: float = _USUAL_SNR,
         without: int | None = None,
     ) -> dict[str, float]:
         """The probability of each command and of IGNORE, given the phone model's as well.
         `expected` has added log odds for a sound that was just asked for, as the stock has
-        already."""
+        already. `snr` is the utterance's, as a natural logarithm."""
         before, odds = _log_odds(stock), defaultdict[str, float](float)
         for command in before.keys() - ({*self.labels} - {STOP}):
             odds[command] = exp(before[command])
         evidence = self.log_ratios(heard, without) + self._priors
+        noise = _USUAL_SNR - float(np.clip(snr, *_SNR_RANGE))
         for label, (word, trust), own in zip(self.labels, self._words, evidence, strict=True):
+            own += max(noise, 0) if label == STOP else noise
             if word:
                 own = max(own, _WORST / max(trust, 1e-3)) if word == label else own
-                own += trust * before[word]
+                own += trust * (before[word] + _KNOWN_PRIOR)
             own += (1 - trust) * expected.get(label, 0)
             odds[label] += exp(own)
         total = 1 + sum(odds.values())
@@ -95,7 +108,10 @@ class OwnWords:
         if STOP not in self.labels:
             return np.zeros(len(heard.hidden)), False
         endings, begun = self._spot(STOP, heard, SPOTTED_FRAMES)
-        return 1 / (1 + np.exp(-endings - self._stop_prior)), begun > 0
+        lately = maximum_filter1d(
+            endings, _FADING_FRAMES, mode="nearest", origin=_FADING_FRAMES // 2
+        )
+        return (endings >= lately) / (1 + np.exp(-endings - self._stop_prior)), begun > 0
 
     def end_of_wake(self, heard: Heard) -> int | None:
         """The frame after the enrolled wake word, if the utterance may be that and more."""
@@ -133,13 +149,16 @@ class OwnWords:
         return whole, float(half)
 
     def _lone_priors(self, ignored: Sequence[Heard]) -> Real:
-        """A command is made harder where the sounds to ignore come close to it."""
+        """A command is made harder where its takes differ, or the sounds to ignore come close."""
         priors = np.where(np.equal(self.labels, STOP), _STOP_PRIOR, _PRIOR)
         frames = [*map(self._matcher.frames, ignored)]
+        own = [[*self.held_out(number).values()] for number in range(len(self.labels))]
+        usual = np.median([ratio for ratios in own for ratio in ratios] or 0)
         for number, sound in enumerate(self._matcher.sounds):
             if self.labels[number] not in (IGNORE, STOP):
                 others = [self._ratio(number, sound.distance(each)) for each in frames]
-                priors[number] = _prior(_PRIOR, others, [*self.held_out(number).values()])
+                blur = max(float(usual - np.median(own[number] or usual)), 0)
+                priors[number] = _prior(_PRIOR - _BLUR * blur, others, own[number])
         return priors
 
     def _spotting_prior(self, heard: Sequence[Heard]) -> float:

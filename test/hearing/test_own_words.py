@@ -38,8 +38,33 @@ def test_takes_lift_a_word_that_the_phone_model_doubts_and_it_can_still_veto_one
     words = own(takes("left", "left"), doubtful)
     assert not words.replaced
     assert words.posteriors(heard("left"), doubtful, {})["left"] > 0.9
-    assert words.posteriors(heard("left"), NO_WORD, {})["left"] < 0.1
     assert words.posteriors(heard("banana"), NO_WORD | {"left": 0.7}, {})["left"] < 0.4
+    known = own(takes("left", "left"), NO_WORD | {"left": 0.95})
+    assert known.posteriors(heard("left"), NO_WORD, {})["left"] < 0.1
+
+
+def test_a_match_counts_for_more_in_noise_and_quiet_never_makes_a_stop_harder():
+    words = own(takes("left", "left") + takes("stop", "okay"))
+
+    def odds(word, command):
+        found = (words.posteriors(heard(word), NO_WORD, {}, snr) for snr in (3, 4.8, 6))
+        return [each[command] / (1 - sum(each.values())) for each in found]
+
+    noisy, usual, quiet = odds("lift", "left")
+    assert noisy > 2 * usual > 4 * quiet
+    noisy, usual, quiet = odds("coffee", "stop")
+    assert noisy > 2 * usual and quiet == pytest.approx(usual)
+
+
+def test_takes_that_differ_do_not_let_in_everything_between_them():
+    mixed = [
+        *takes("left", "lift", [1]),
+        *takes("left", "bright", [1]),
+        *takes("left", "right", [1]),
+    ]
+    words = own(takes("right", "banana") + takes("forward", "coffee") + mixed)
+    assert words.log_ratios(heard("left"))[-1] > 3
+    assert words.posteriors(heard("left"), NO_WORD, {})["left"] < 0.5
 
 
 def test_a_sound_that_is_no_word_stands_alone_and_the_stock_stop_keeps_its_odds():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from command_recognizer.calibration import load_calibration
-from command_recognizer.conditions import in_condition
+from command_recognizer.conditions import hear_take
 from command_recognizer.decision import Costs, Evidence, decide
 from command_recognizer.evidence import Assessor, word
 from command_recognizer.keywords import KeywordScorer
@@ -39,11 +39,7 @@ class Review:
 
 
 def review(takes: Sequence[Take], settings: RecognizerSettings) -> Review:
-    network, words, rng = (
-        load_network(),
-        load_vocabulary(settings.language),
-        np.random.default_rng(1),
-    )
+    network, words = load_network(), load_vocabulary(settings.language)
     keywords, costs = KeywordScorer(words, network.competitors), Costs.of(settings)
     stock = Assessor(load_calibration(), keywords, protests(words)).stock
     own = OwnWords(takes, network, stock)
@@ -58,7 +54,7 @@ def review(takes: Sequence[Take], settings: RecognizerSettings) -> Review:
     said, obeyed, confused = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
     lookalikes: dict[int, str] = {}
     for number, take in enumerate(takes):
-        trials = (network(in_condition(take.audio, *each, rng)) for each in _TRIALS)
+        trials = (hear_take(take, network, *each) for each in _TRIALS)
         if take.command == IGNORE:
             ratios = zip(own.labels, own.log_ratios(next(trials)), strict=True)
             for label, ratio in ratios:
@@ -66,7 +62,7 @@ def review(takes: Sequence[Take], settings: RecognizerSettings) -> Review:
                     lookalikes[number] = label
             continue
         for heard in trials:
-            posteriors = own.posteriors(heard, alone := stock(heard), {}, number)
+            posteriors = own.posteriors(heard, alone := stock(heard), {}, without=number)
             posteriors.pop(IGNORE, None)
             decision = decide(word(_LONE_WORD, posteriors, {}), costs)
             said[take.command] += 1
