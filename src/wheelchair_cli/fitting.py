@@ -55,7 +55,7 @@ def _setup(parser: argparse.ArgumentParser) -> None:
 def _add_prompts(parser: argparse.ArgumentParser, usual: str) -> None:
     add = parser.add_argument
     add("--commands", nargs="+", metavar="NAME", help=f"those to prompt for (default: {usual})")
-    add("--takes", type=int, choices=(3, 4, 5), default=5, help="to prompt for, of each")
+    add("--takes", type=int, choices=(3, 4, 5), help="to prompt for, of each (default: 5)")
 
 
 def add_commands(commands: Commands) -> None:

@@ -173,6 +173,26 @@ def test_bad_takes_are_named_and_set_aside_and_talk_is_kept(takes, enroll, tmp_p
     assert labels == 3 * ["forward"] + 2 * ["ignore"]
 
 
+def test_flawed_takes_are_kept_and_named_where_a_rider_has_no_better(enroll, tmp_path):
+    (folder := tmp_path / "takes/left").mkdir(parents=True)
+    for number in range(3):
+        soundfile.write(folder / f"{number}.wav", np.clip(take("banana", number) * 9, -1, 1), RATE)
+    status, printed = enroll("--from", folder.parent)
+    assert status == 0 and printed.count("for want of better takes, but it is so loud") == 3
+    assert commands(scene("banana", "coffee"), voice=str(tmp_path / "rider.voice")) == ["left"]
+
+
+@pytest.mark.parametrize("snr_db", [20, 50])
+def test_a_loose_take_is_cut_to_its_word_past_noise_a_click_and_a_breath(snr_db):
+    word, rng = clip("banana") / clip("banana").std() / 20, np.random.default_rng(0)
+    audio = rng.normal(0, word.std() * 10 ** (-snr_db / 20), 5 * RATE)
+    audio[2 * RATE :][: len(word)] += word
+    audio[RATE // 2 :][:80] += rng.normal(0, 0.15, 80)
+    audio[4 * RATE :][:4000] += rng.normal(0, 0.008, 4000)
+    cut = cut_take(audio)
+    assert len(cut) < len(word) + 0.8 * RATE and cut @ cut > 0.98 * word @ word
+
+
 @pytest.mark.parametrize("word", ["ah", "mae", "left"])
 def test_a_take_that_is_trimmed_to_its_loudest_part_is_accepted(word):
     sound = clip(word)

@@ -32,6 +32,13 @@ def test_a_sound_array_passes(audio, saved):
     assert "under the seat" in done.stdout  # which level bars cannot tell from the rider
 
 
+def test_the_raised_array_tells_the_rider_from_under_the_seat(saved):
+    audio = scene(*TALK[:2], array=load_array("raised"), snr_db=30, pause_s=0.5)
+    done = tool("check", "--input", saved(audio), "--array", "raised")
+    assert done.returncode == 0 and "By delays alone" in done.stdout
+    assert "under the seat" not in done.stdout
+
+
 @pytest.mark.parametrize(
     ("order", "fault"),
     [

@@ -66,7 +66,7 @@ def test_setup_is_resumed_redoes_a_word_and_works_from_its_recordings(setup, mon
     assert status == 130 and "To go on from here" in printed
 
     people.patience, people.prompts = 1000, []
-    status, printed = setup("--out", out, "--takes", 3)
+    status, printed = setup("--out", out)
     assert status == 0 and "\nREADY" in printed and "helper: moved nothing" in printed
     assert people.prompts[0].startswith("FORWARD, take 3")
     settings = load_settings(out / "chair.yaml", {})
@@ -79,7 +79,7 @@ def test_setup_is_resumed_redoes_a_word_and_works_from_its_recordings(setup, mon
     assert "ignore" in {each.command for each in read_profile(out / "rider.voice")}
 
     people.words["FORWARD"], people.prompts = "hidari", []
-    assert setup("--out", out, "--redo", "forward", "--takes", 3)[0] == 0
+    assert setup("--out", out, "--redo", "forward")[0] == 0
     assert len(people.prompts) == 5 and all("FORWARD" in each for each in people.prompts)
 
     people.prompts, folder = [], out / "recordings"

@@ -419,7 +419,6 @@ teaching:
   gave_up: The takes vary too much, so nothing was changed. Try longer sounds, in a quieter place.
   too_many: That is more than one voice profile can hold. Tick fewer words.
   none_ticked: Tick the words to teach first.
-  bad_take: That take was of no use.
 
 # Why a take was of no use.
 flaw:

@@ -12,6 +12,7 @@ from wheelchair_core.settings import DEFAULT_METHOD
 from wheelchair_fitting.enrolment.review import review
 from wheelchair_fitting.enrolment.sifting import sift, suggestion
 from wheelchair_fitting.enrolment.sources import check_labels, from_folder, from_rider
+from wheelchair_fitting.enrolment.takes import TAKES
 from wheelchair_fitting.new_file import check_new, write_new
 from wheelchair_replay.chain import NodeSettings
 
@@ -47,13 +48,14 @@ def _at_the_chair(args: Namespace, settings: NodeSettings) -> dict[str, Take]:
     if settings["mic_array_driver"].recording:
         raise UserError("--input must be a sound card; for recorded takes, use --from")
     takes: dict[tuple[str, int], Take] = {}
+    count = args.takes or TAKES
 
     def ask(command: str, *numbers: int) -> None:
-        numbers = numbers or tuple(range(1, args.takes + 1))
-        for number, take, _ in from_rider(command, numbers, args.takes, settings):
+        numbers = numbers or tuple(range(1, count + 1))
+        for number, take, _ in from_rider(command, numbers, count, settings):
             takes[command, number] = take
 
-    for command in chosen_commands(args.commands or USUAL, args.takes):
+    for command in chosen_commands(args.commands or USUAL, count):
         ask(command)
     for _ in range(_ROUNDS if takes else 0):
         found = review([*takes.values()], settings["command_recognizer"])

@@ -8,8 +8,9 @@ from command_recognizer.profile import IGNORE, Take
 from command_recognizer.settings import RecognizerSettings
 from wheelchair_core.commands import STOP, WAKE
 from wheelchair_fitting.enrolment.review import review
+from wheelchair_fitting.enrolment.takes import FEWEST_TAKES
 
-FEWEST_TAKES = 3  # Fewer still work, but less well.
+_POOR = 0.75  # Where a smaller share is expected to be obeyed, another word is suggested.
 
 # These are long, and unlike each other and the stock words.
 _SUGGESTIONS = {
@@ -73,6 +74,8 @@ def sift(named: Mapping[str, Take], settings: RecognizerSettings) -> Sifted:
             counts = Counter(take.command for take in kept.values() if take.command != IGNORE)
             for command in (each for each, count in counts.items() if count < FEWEST_TAKES):
                 notes.append(f"{command} has fewer than {FEWEST_TAKES} takes: more would help.")
+            for command in (each for each, share in found.accuracy.items() if share < _POOR):
+                notes.append(f"{command} will often be missed. {suggestion(command)}")
             return Sifted([*kept.values()], notes, found.accuracy)
         kept = {name: take for name, take in kept.items() if name not in aside}
     return Sifted([], notes, {})

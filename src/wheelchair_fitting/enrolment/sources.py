@@ -1,6 +1,7 @@
 """Where takes come from: a folder, or the rider at the chair."""
 
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -14,7 +15,14 @@ from wheelchair_core.errors import UserError
 from wheelchair_core.recording import read_blocks
 from wheelchair_core.settings import reject_unknown
 from wheelchair_core.sound_file import open_audio
-from wheelchair_fitting.enrolment.takes import BadTakeError, Flaw, cut_take, from_array, pieces
+from wheelchair_fitting.enrolment.takes import (
+    FEWEST_TAKES,
+    BadTakeError,
+    Flaw,
+    cut_take,
+    from_array,
+    pieces,
+)
 from wheelchair_fitting.live_audio import record
 from wheelchair_replay.chain import NodeSettings, channels
 
@@ -39,15 +47,16 @@ def labelled_clips(folder: Path) -> dict[Path, str]:
 
 
 def from_folder(folder: Path, settings: NodeSettings) -> tuple[dict[str, Take], list[str]]:
-    """The takes by name, and a note for each file that was set aside. A file with a channel for
-    each microphone goes through the beamformer. A long one to ignore is talk, and is cut up."""
+    """The takes by name, and a note for each flawed file. Such a one is set aside, unless it is of
+    some use and its command has too few others. A file with a channel for each microphone goes
+    through the beamformer. A long one to ignore is talk, and is cut up."""
     commands = labelled_clips(folder)
     check_labels(commands.values())
     if len(commands) > MOST_TAKES:
         raise UserError(
             f"{folder}: holds {len(commands)} takes, and a profile at most {MOST_TAKES}"
         )
-    takes, talk, notes = {}, dict[str, Real](), []
+    takes, talk, flawed = {}, dict[str, Real](), {}
     for path, command in commands.items():
         try:
             audio = _read(path, settings)
@@ -56,7 +65,16 @@ def from_folder(folder: Path, settings: NodeSettings) -> tuple[dict[str, Take], 
             else:
                 takes[str(path)] = Take(command, cut_take(audio))
         except UserError as error:
-            notes.append(f"Set aside {path}: {str(error).removeprefix(f'{path}: ')}.")
+            flawed[path] = error
+    counts, notes = Counter(take.command for take in takes.values()), []
+    for path, flaw in flawed.items():
+        command, cause = commands[path], str(flaw).removeprefix(f"{path}: ")
+        spare = flaw.take if isinstance(flaw, BadTakeError) else None
+        if spare is not None and counts[command] < FEWEST_TAKES:
+            takes[str(path)] = Take(command, spare)
+            notes.append(f"Kept {path} for want of better takes, but {cause}.")
+        else:
+            notes.append(f"Set aside {path}: {cause}.")
     return with_talk(takes, talk), notes
 
 
@@ -101,17 +119,18 @@ def from_rider(
     Gives each good one's number, the take, and the array's recording of it."""
     word_s = LONGEST_S
     for number in numbers:
-        for _ in range(_TRIES):
+        for tries_left in reversed(range(_TRIES)):
             audio = prompted(f"{command.upper()}, take {number} of {count}", settings, word_s)
             try:
                 take = cut_take(from_array(audio.reshape(-1, BLOCK, audio.shape[1]), settings))
             except BadTakeError as error:
-                print(f"Once more: {error}.")
-                word_s = LONGEST_S
-                continue
+                if tries_left or error.take is None:
+                    print(f"{'Once more' if tries_left else 'Going on without it'}: {error}.")
+                    word_s = LONGEST_S
+                    continue
+                print(f"Kept for want of a better take, but {error}.")
+                take = error.take
             if command != IGNORE:  # Once its length is known, a short word needs less waiting.
                 word_s = len(take) / RATE
             yield number, Take(command, take), audio
             break
-        else:
-            print("Going on without that take.")

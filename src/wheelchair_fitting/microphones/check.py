@@ -73,6 +73,8 @@ def check_array(array: MicArray, driver: DriverSettings, audio: Real) -> list[st
     shares = ZoneModel(array).confusions()
     if places := [f"{_PLACES[z]} ({s:.0%})" for z, s in shares.items() if s >= _CONFUSED]:
         print(f"By delays alone, it cannot tell the rider from these places: {', '.join(places)}.")
+    else:
+        print("By delays alone, it tells the rider from every other place.")
     heard = survey(audio)
     faults = channel_faults(audio, heard)
     if len(faults) != 1 and _is_upmix(driver, audio):  # One copied channel is named as such.

@@ -4,6 +4,7 @@ It keeps every recording, and works everything out afresh from them on each run.
 is to resuming, to redoing one word, and to working from recordings made elsewhere.
 """
 
+import shlex
 from argparse import Namespace
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from wheelchair_fitting.config_file import update_config
 from wheelchair_fitting.enrolment.command import USUAL, chosen_commands
 from wheelchair_fitting.enrolment.sifting import sift
 from wheelchair_fitting.enrolment.sources import from_folder, with_talk
-from wheelchair_fitting.enrolment.takes import pieces, utterances
+from wheelchair_fitting.enrolment.takes import TAKES, pieces, utterances
 from wheelchair_fitting.microphones.calibrate import as_yaml, describe_fit
 from wheelchair_fitting.microphones.check import check_array
 from wheelchair_fitting.microphones.listen import read_start
@@ -47,25 +48,28 @@ def main(args: Namespace) -> int:
         setup.learn_words()
         return setup.test()
     except KeyboardInterrupt:
-        print(f"\nTo go on from here: wheelchair-voice setup --out {args.out}")
+        words = ["--out", args.out, *(["--from", args.folder] if args.folder else [])]
+        print(f"\nTo go on from here: wheelchair-voice setup {shlex.join(map(str, words))}")
         raise
 
 
 class Setup:
     def __init__(self, args: Namespace) -> None:
-        self._out, self._takes = args.out.resolve(), args.takes
+        self._out = args.out.resolve()
         self._config, self._measured = self._out / "chair.yaml", self._out / "measured.yaml"
         self._recordings = Recordings(args.folder or self._out / "recordings", not args.folder)
-        words = self._recordings.folder / WORDS
+        words, count = self._recordings.folder / WORDS, self._out / "takes.txt"
+        self._takes = args.takes or _earlier_takes(count)
         earlier = sorted(each.name for each in words.glob("[!.]*/")) if not args.folder else []
         wanted = args.commands or ([] if earlier else [WAKE, *USUAL, IGNORE])
-        self._commands = chosen_commands([*earlier, *wanted], args.takes)
+        self._commands = chosen_commands([*earlier, *wanted], self._takes)
         reject_unknown(args.redo, [*STEPS, TEST, *self._commands], "step or word")
         if args.folder and args.redo:
             raise UserError(f"--redo is for the sound card; replace the files in {args.folder}")
         if args.folder and not args.folder.is_dir():
             raise UserError(f"{args.folder}: no such folder")
         self._begin(args)
+        write_new(count, f"{self._takes}\n".encode(), replace=True)
         for name in args.redo:
             self._recordings.set_aside(name)
         for command in () if args.folder else self._commands:
@@ -142,6 +146,7 @@ class Setup:
         settings = self._settings
         if not (folder := self._recordings.words(self._commands, self._takes, settings)):
             print("None were recorded, so the stock words stay.")
+            update_config(self._config, self._config, {"voice": ""})
             return
         takes, notes = from_folder(folder, settings)
         seated = self._recordings.step("seated", settings)
@@ -152,6 +157,8 @@ class Setup:
         print(*notes, sifted.summary(), sep="\n")
         if sifted.takes:
             self._save("voice", "rider.voice", encode_profile(sifted.takes))
+        else:
+            update_config(self._config, self._config, {"voice": ""})
 
     def test(self) -> int:
         print("5. A test")
@@ -173,6 +180,14 @@ class Setup:
     def _save(self, setting: str, name: str, content: bytes) -> None:
         write_new(path := self._out / name, content, replace=True, private=setting == "voice")
         update_config(self._config, self._config, {setting: str(path)})
+
+
+def _earlier_takes(path: Path) -> int:
+    """How many takes of each word the last run asked for."""
+    try:
+        return int(path.read_bytes())
+    except (OSError, ValueError):
+        return TAKES
 
 
 def _joined(first: Real, second: Real | None) -> Real:
