@@ -4,7 +4,7 @@ import os
 
 
 def switch_off() -> None:
-    """Call this from the `__init__` of each package that imports one of these libraries.
+    """Call this before importing either library.
 
     onnxruntime reads its switch while it is imported. Without it, it stores a device id in the
     user's cache and sends events to Microsoft.

@@ -1,5 +1,7 @@
 """Reading the YAML files that users type."""
 
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +35,7 @@ def read_mapping(path: Path) -> dict[Any, Any]:
     if len(text) > 1024 * _LARGEST_KB:
         raise UserError(f"{path}: is larger than the {_LARGEST_KB} kB that such a file may be")
     try:
-        _check_limits(text)
-        yaml = YAML(typ="safe", pure=True)
-        yaml.Constructor = _Constructor
-        content = yaml.load(text)
+        content = deepcopy(_parse(text))
     except MarkedYAMLError as error:
         problem = " ".join(str(error.problem).split())
         if b":\xc2\xa0" in text or b"\n\xc2\xa0" in text:
@@ -49,6 +48,15 @@ def read_mapping(path: Path) -> dict[Any, Any]:
     if not isinstance(content, dict):
         raise UserError(f"{path}: expected lines of the form 'name: value'")
     return content
+
+
+@lru_cache(16)
+def _parse(text: bytes) -> Any:
+    """The parser is slow, and several stages read the same array, vocabulary or language."""
+    _check_limits(text)
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Constructor = _Constructor
+    return yaml.load(text)
 
 
 def _check_limits(text: bytes) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from mic_array_driver.settings import DriverSettings
 from wheel_controller.drive import Drive
 from wheel_controller.readings import Mount
-from wheel_controller.settings import UNSCANNED_SPEED, DriveSettings
+from wheel_controller.settings import DriveSettings
 from wheel_controller.state import Hold
 from wheelchair_core.blocks import BLOCK_S, Real
 from wheelchair_core.ros.names import CONTROLLER, DRIVER
@@ -42,12 +42,8 @@ class SimulatedChair:
 
 def _simulated(fitted: DriveSettings, scanner: bool) -> DriveSettings:
     """A real chair's config keeps its speeds and its rules, and loses all its hardware."""
-    hardware = (
-        *("port", "protocol", "cmd_vel", "cmd_vel_in", "nav_vel", "places"),
-        *("ranges", "drop_ranges", "imu", "scan_view", "require_enable", "require_emergency_stop"),
-    )
+    hardware = "port", "protocol", "cmd_vel", "cmd_vel_in", "nav_vel", "places", "scan_view"
     changes = {name: getattr(DriveSettings, name) for name in hardware}
-    changes |= {"scan": _SCAN if scanner else "", "odometry": _ODOMETRY}
-    if not scanner:
-        changes["max_speed"] = min(fitted.max_speed, UNSCANNED_SPEED)
-    return replace(fitted, **changes)
+    if scanner:
+        changes |= {"scan": _SCAN, "speed": fitted.speed, "max_speed": fitted.max_speed}
+    return replace(fitted.without_inputs(), odometry=_ODOMETRY, **changes)

@@ -13,13 +13,14 @@ NAMES = (
 TESTS = ("guard", "meaning", "moves", "sleep", "sources", "obstacles", "readings", "steering")
 # The sweeps take no branch of their own, and are slow when traced.
 QUICK = "not (random or always or any_speed or on_one_word or full_speed or shut_door)"
+OPTIONS = "-q", "-n", "0", "-k", QUICK  # Coverage does not follow into workers.
 GUARD = ",".join(f"*/wheel_controller/{name}.py" for name in NAMES)
 
 
 def test_the_guard_has_full_branch_coverage(tmp_path):
     tests = [HERE / f"test_{name}.py" for name in TESTS]
     for arguments in (
-        ["run", "--branch", f"--include={GUARD}", "-m", "pytest", "-q", "-k", QUICK, *tests],
+        ["run", "--branch", f"--include={GUARD}", "-m", "pytest", *OPTIONS, *tests],
         ["report", "--show-missing", "--fail-under=100"],
     ):
         done = subprocess.run(

@@ -46,7 +46,7 @@ def test_a_table_may_have_a_row_on_each_line(tmp_path):
         ("wheel_controller: {speed: 0.2}", "ros__parameters"),
         ("speed: 0.2", "unknown node 'speed'"),
         ("/**: {ros__parameters: [1]}", "name: value"),
-        ("/**: {ros__parameters: {speed: 72.2}}", "0.05 to 0.8 m/s"),
+        ("/**: {ros__parameters: {speed: 72.2}}", "0.05 to 1.4 m/s"),
         ("/**: {ros__parameters: {speed: .nan}}", "speed must be from"),
         ("/**: {ros__parameters: {speed: fast}}", "must be a number"),
         ("/**: {ros__parameters: {max_speed: 0.2}}", "from min_speed to max_speed"),

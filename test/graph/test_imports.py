@@ -91,8 +91,10 @@ def test_package_xml_names_every_ros_package_that_is_imported(modules):
     assert set(filter(is_ros, map(top, chain(launched, *modules.values())))) <= named
 
 
-def test_each_package_that_imports_a_library_with_telemetry_switches_that_off_first():
+def test_a_librarys_telemetry_is_switched_off_before_it_is_imported():
     for package in (*SOURCE.iterdir(), ROOT / "training", ROOT / "benchmarks"):
-        imported = {top(name) for path in package.rglob("*.py") for name in imports(path)}
-        if imported & {"onnxruntime", "huggingface_hub"}:
-            assert "\ntelemetry.switch_off()\n" in (package / "__init__.py").read_text(), package
+        for path in package.rglob("*.py"):
+            for library in {"onnxruntime", "huggingface_hub"} & {*map(top, imports(path))}:
+                before = re.split(rf"(?:import|from) {library}\b", path.read_text())[0]
+                before += (package / "__init__.py").read_text()
+                assert "\ntelemetry.switch_off()" in before, path

@@ -91,6 +91,14 @@ def test_a_lock_outlasts_a_change_of_task():
     assert rider.world.still and view(rider.session)["banner"]["headline"] == "Locked"
 
 
+def test_a_chair_that_is_fitted_to_be_fast_is_so_only_with_the_scanner():
+    session = Rider(scan="front", speed=1.2).session
+    paces = [session.board.drive(session.now).pace]
+    session.start("corridor", False)
+    session.step(Heard(None))
+    assert [*paces, session.board.drive(session.now).pace] == [1.2, 0.8]
+
+
 def test_misses_count_against_the_nearest_word_or_the_one_that_is_said_again():
     tally, missed = Tally(), Decision(rejection=Rejection.NOT_COMMAND, lone=True)
     for now, decision, nearest in (

@@ -1,5 +1,8 @@
 """From the one microphone to the array."""
 
+from copy import deepcopy
+from functools import cache
+
 import numpy as np
 import pytest
 import soundfile
@@ -85,8 +88,13 @@ def test_block_by_block_convolution_is_exact_and_adds_no_delay():
     np.testing.assert_allclose(wet, oaconvolve(dry[:, None], response)[: len(dry)], atol=1e-6)
 
 
+@cache
+def unused_room(voice_db):
+    return Soundscape(load_array("paper"), bystander_words("en"), voice_db)
+
+
 def level_db(audio, voice_db, ambience, speed=0.0):
-    room = Soundscape(load_array("paper"), bystander_words("en"), voice_db)
+    room = deepcopy(unused_room(voice_db))
     heard = [room.hear(block, voice_db, ambience, speed) for block in blocks(audio)]
     return 10 * np.log10(np.mean(np.square(heard)))
 

@@ -70,6 +70,7 @@ class Rig(ExitStack):
             for number, protocol in enumerate(protocols)
         }
         self.runs: list[Process] = []
+        (self.folder / "log").touch()
         self._clients: dict[str, Any] = {}
         self.config = self.folder / "config.yaml"
         lines = "".join(f"    {line}\n" for line in (f"state_dir: {self.folder}", *settings))
@@ -130,7 +131,7 @@ class Rig(ExitStack):
 
     @property
     def log(self) -> str:
-        return (self.folder / "log").read_text() if self.runs else ""
+        return (self.folder / "log").read_text()
 
     def processes(self, node: str) -> list[psutil.Process]:
         """The processes that our own runs started for that node."""
