@@ -1,6 +1,6 @@
 """What enrolment and `setup` give one rider, with the worst speaker beside the mean.
 
-uv run python -m benchmarks.riders CORPUS [stock] [digits] [slowed] [boards]
+uv run python -m benchmarks.riders CORPUS [stock] [digits] [slowed] [phrases] [boards]
 
 A name such as `stock=10` runs only the first so many scenes. Takes to enrol are clean, and are
 never the ones that are tested. The front end hears each scene once, and every recogniser is given
@@ -30,8 +30,8 @@ from feature_compensator.stage import make_compensator
 from sound_localizer.stage import make_localizer
 from wheelchair_bringup.config import load_settings
 from wheelchair_core.blocks import BLOCK, BLOCK_S, RATE
-from wheelchair_core.clips import read_clip
-from wheelchair_core.commands import COMMANDS
+from wheelchair_core.clips import read_clip, trimmed
+from wheelchair_core.commands import COMMANDS, STOP, WAKE
 from wheelchair_core.geometry import load_array
 from wheelchair_fitting.enrolment.sifting import sift
 from wheelchair_fitting.enrolment.takes import BadTakeError, cut_take
@@ -171,6 +171,35 @@ def digits(corpus, folder, number, slow=False):
     return {f"five enrolled digits, {name}": total(row) for name, row in rows.items()}
 
 
+def phrases(corpus, folder, number):
+    """Digits are run together: the wake word and a move, or the stop between two other words."""
+    stage, speaker = Stage(corpus, number + 10), DIGIT_SPEAKERS[number % 3]
+    digit_of = dict(zip((*FIVE, WAKE, *range(4)), stage.rng.permutation(10), strict=True))
+
+    def take(name, count):
+        return corpus / f"en/digits/{digit_of[name]}_{speaker}_{count}.flac"
+
+    turns = []
+    for count in range(5, 13):
+        move = FIVE[count % 4]
+        for text, names in ((move, (WAKE, move)), (STOP, (count % 4, STOP, (count + 1) % 4))):
+            parts = [trimmed(read_clip(take(name, count))) for name in names]
+            turns.append(Turn(folder / f"{len(turns)}.wav", text))
+            soundfile.write(turns[-1].clip, np.concatenate(parts), RATE)
+    cepstra, labels = front_end(*stage.play(turns))
+    listener = recognizer(folder, [(c, take(c, n)) for c in (*FIVE, WAKE) for n in range(5)])
+    wakes = [replace(label, text=WAKE) for label in labels[::2]]
+    breaths = [said(listener, cepstra, pair)[0] for pair in zip(wakes, labels[::2], strict=True)]
+    for score in breaths:
+        score.outcomes = sorted(score.outcomes, key=lambda each: each.delay_s is not None)[:1]
+    return {
+        "enrolled wake word and move in one breath": (pooled(breaths), len(breaths)),
+        "enrolled stop between two words": total(
+            said(listener, cepstra, [label]) for label in labels[1::2]
+        ),
+    }
+
+
 def slowly(audio, rng):
     """To 0.6 of its speed, unevenly, at the same pitch: overlapped grains, each in phase."""
     grain, hop, slack = 512, 256, 120
@@ -238,10 +267,13 @@ def report(results, speakers):
         rows = [each.get(name) for each in results]
         score, count = total(filter(None, rows))
         each = [total(filter(None, rows[n::speakers]))[0].accuracy() for n in range(speakers)]
+        delays = [each.delay_s for each in score.of(STOP).outcomes if each.delay_s is not None]
+        stops = f"; stops {len(delays)} of {len(score.of(STOP).outcomes)}"
+        stops += f", at a median {1000 * np.median(delays):.0f} ms" if delays else ""
         print(
             f"{name:48} {with_interval(score):>15} of {len(score.outcomes):3}, worst "
             f"{min(each):3.0f}; {count - len(score.outcomes):3} to ignore; false moves "
-            f"{score.false_moves}, stops {score.false_stops}, wakes {score.false_wakes}",
+            f"{score.false_moves}, stops {score.false_stops}, wakes {score.false_wakes}{stops}",
             flush=True,
         )
 
@@ -254,6 +286,7 @@ if __name__ == "__main__":
         "stock": (stock, repeating, repeating),
         "digits": (digits, 9, 3),
         "slowed": (partial(digits, slow=True), 6, 3),
+        "phrases": (phrases, 3, 3),
         "boards": (boards, 8, 8),
     }
     for name, _, fewer in (each.partition("=") for each in sys.argv[2:] or trials):

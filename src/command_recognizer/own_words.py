@@ -20,7 +20,8 @@ Posteriors = Mapping[str, float]
 
 # These are log odds. The first three are priors: of a sound as a lone word, and of the stop as a
 # lone word and in any window of speech. The stop's are low, since it is obeyed at low odds.
-_PRIOR, _STOP_PRIOR, _PRIOR_IN_SPEECH = -2.6, -4.3, -7.0
+_PRIOR, _STOP_PRIOR, _PRIOR_IN_SPEECH = -2.6, -4.3, -5.0
+_KNOWN_STOP = -2.0  # This is added to the third where the phone model spots the stop as well.
 _KNOWN_PRIOR = 0.8  # A word's prior is so much higher where the phone model checks it as well.
 # The phone model counts for nothing, and in full, where it gives a word's noisy takes these.
 _UNKNOWN_WORD, _KNOWN_WORD = -4.0, 2.0
@@ -40,6 +41,7 @@ _FADING_FRAMES = (
 # utterance further from every template, right or wrong, by about one unit of the ratio for each
 # unit of SNR within this range.
 _USUAL_SNR, _SNR_RANGE = 4.8, (2.5, 5.8)
+_CONNECTED = 2.0  # Takes are lone words, so a word that runs into another matches so much worse.
 
 
 class OwnWords:
@@ -82,15 +84,17 @@ class OwnWords:
         stock: Posteriors,
         expected: Mapping[str, float],
         snr: float = _USUAL_SNR,
+        connected: bool = False,
         without: int | None = None,
     ) -> dict[str, float]:
         """The probability of each command and of IGNORE, given the phone model's as well.
         `expected` has added log odds for a sound that was just asked for, as the stock has
-        already. `snr` is the utterance's, as a natural logarithm."""
+        already. `snr` is the utterance's, as a natural logarithm. A `connected` word is one
+        part of a phrase."""
         before, odds = _log_odds(stock), defaultdict[str, float](float)
         for command in before.keys() - ({*self.labels} - {STOP}):
             odds[command] = exp(before[command])
-        evidence = self.log_ratios(heard, without) + self._priors
+        evidence = self.log_ratios(heard, without) + self._priors + _CONNECTED * connected
         noise = _USUAL_SNR - float(np.clip(snr, *_SNR_RANGE))
         for label, (word, trust), own in zip(self.labels, self._words, evidence, strict=True):
             own += max(noise, 0) if label == STOP else noise
@@ -165,10 +169,12 @@ class OwnWords:
         """The same for the stop inside speech, which all other takes must not set off."""
         if STOP not in self.labels:
             return _PRIOR_IN_SPEECH
-        own = self._matcher.sounds[self.labels.index(STOP)].numbers
+        sound = self.labels.index(STOP)
+        own, (word, trust) = self._matcher.sounds[sound].numbers, self._words[sound]
+        usual = _PRIOR_IN_SPEECH + _KNOWN_STOP * trust * (word == STOP)
         best = [self._spot(STOP, each, SPOTTED_FRAMES, n)[0].max() for n, each in enumerate(heard)]
         others, takes = np.delete(best, own).tolist(), np.take(best, own).tolist()
-        return _STOP_ODDS + _prior(_PRIOR_IN_SPEECH - _STOP_ODDS, others, takes)
+        return _STOP_ODDS + _prior(usual - _STOP_ODDS, others, takes)
 
 
 def _prior(usual: float, others: Sequence[float], own: Sequence[float]) -> float:

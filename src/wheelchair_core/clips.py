@@ -18,8 +18,9 @@ _LONGEST_S = 600  # of a file is read
 _SHORTEST_S = 0.05
 
 
-def find_clips(folder: Path, needed: bool = True) -> list[Path]:
-    """The sound files in and below a folder, without those that are hidden or in hidden folders."""
+def find_clips(folder: Path, needed: bool = True, strict: bool = True) -> list[Path]:
+    """The sound files in and below a folder, without those that are hidden or in hidden folders.
+    One in a format that cannot be read is an error, or is listed as well if not `strict`."""
     if not folder.is_dir():
         raise UserError(f"{folder}: {'is no folder' if folder.exists() else 'no such folder'}")
     paths = sorted(
@@ -31,7 +32,9 @@ def find_clips(folder: Path, needed: bool = True) -> list[Path]:
     converted = {clip.with_suffix("") for clip in clips}
     for path in paths:
         if path.suffix.lower() in _UNREADABLE and path.with_suffix("") not in converted:
-            raise UserError(f"{path}: {path.suffix} files cannot be read: convert them to WAV")
+            if strict:
+                raise UserError(f"{path}: {path.suffix} files cannot be read: convert them to WAV")
+            clips.append(path)
     if needed and not clips:
         raise UserError(f"{folder}: holds no sound files ({', '.join(sorted(_SUFFIXES))})")
     return clips

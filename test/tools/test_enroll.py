@@ -163,10 +163,13 @@ def test_bad_takes_are_named_and_set_aside_and_talk_is_kept(takes, enroll, tmp_p
     shutil.copytree(takes / "forward", folder := tmp_path / "takes/forward")
     for number, sound in enumerate(bad.values()):
         soundfile.write(folder / f"bad{number}.wav", sound, RATE)
+    (folder / "memo.m4a").write_bytes(b"\0\0\0\x18ftypM4A " + bytes(100))
+    shutil.copytree(takes / "stop", folder / ".hidden")
     (tmp_path / "takes/ignore").mkdir()
     soundfile.write(tmp_path / "takes/ignore/talk.wav", np.tile(clip("all-right-then"), 4), RATE)
     status, printed = enroll("--from", tmp_path / "takes")
-    assert status == 0 and printed.count("Set aside") == len(bad)
+    assert status == 0 and printed.count("Set aside") == len(bad) + 1
+    assert "memo.m4a: cannot be read" in printed
     for number, cause in enumerate(bad):
         assert f"bad{number}.wav: {cause}" in printed
     labels = [each.command for each in read_profile(tmp_path / "rider.voice")]

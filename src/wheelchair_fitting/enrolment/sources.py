@@ -38,7 +38,7 @@ def check_labels(names: Iterable[str]) -> None:
 
 def labelled_clips(folder: Path) -> dict[Path, str]:
     """Each sound file in FOLDER/NAME/, with that name."""
-    paths = find_clips(folder)
+    paths = find_clips(folder, strict=False)
     for loose in (path for path in paths if path.parent == folder):
         raise UserError(f"{loose}: takes belong in a folder that is named after their command")
     # Not every file system allows the colon of action:NAME.

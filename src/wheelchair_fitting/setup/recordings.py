@@ -84,7 +84,7 @@ class Recordings:
 
     @staticmethod
     def _clips(folder: Path) -> list[Path]:
-        return find_clips(folder, needed=False) if folder.is_dir() else []
+        return find_clips(folder, needed=False, strict=False) if folder.is_dir() else []
 
 
 def _save(path: Path, audio: Real) -> Path:
