@@ -102,6 +102,8 @@ def test_the_commands_for_recordings_leave_only_what_they_were_asked_for_and_the
     words = ("forward", "backward", "left", "right", "stop") * 3
     write_scene(work / "words.wav", [Line(1.5 + 0.9 * n, "rider", w) for n, w in enumerate(words)])
     write_scene(work / "short.wav", [], 0.5)
+    (work / "said").mkdir()
+    shutil.copy(work / "words.wav", work / "said" / "seated.wav")
     (work / "takes" / "left").mkdir(parents=True)
     for number in range(3):
         shutil.copy(CLIPS / "rider-left.flac", work / "takes" / "left" / f"{number}.flac")
@@ -112,14 +114,16 @@ def test_the_commands_for_recordings_leave_only_what_they_were_asked_for_and_the
         "check --input words.wav",
         "calibrate --input words.wav --out array.yaml",
         "enroll --from takes --out rider.voice",
+        "setup --from said --out fitted",
         "practice --headless --input takes/left/0.flac",
         "run --input short.wav --layout joined --display --markers --record ride",
     ):
         done = computer.run(COMMAND, *line.split())
         assert done.returncode == 0, done
     assert computer.traces(DOCUMENTED) == (0, set())
-    asked = {"scenes", "plot.png", "array.yaml", "rider.voice", "ride"}
-    assert {path.name for path in work.iterdir()} == {"words.wav", "short.wav", "takes", *asked}
+    asked = {"scenes", "plot.png", "array.yaml", "rider.voice", "fitted", "ride"}
+    given = {"words.wav", "short.wav", "takes", "said"}
+    assert {path.name for path in work.iterdir()} == given | asked
 
 
 def test_the_commands_for_a_chair_work_without_a_network_and_leave_only_the_drives_state(computer):
