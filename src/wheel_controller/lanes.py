@@ -100,22 +100,24 @@ def _gap(points: Complex, direction: float, outline: Outline) -> tuple[float, fl
 
     `points` have been turned so that the strip runs along x.
     """
-    points = points[points.imag.argsort()]
+    # There are few points, so plain lists are quicker than arrays.
+    across = sorted(zip(points.imag.tolist(), points.real.tolist(), strict=True))
     found, half = None, outline.side + _SPARE / 2
     right, left = -inf, inf
     for depth in _DEPTHS:
-        inside = (points.real < depth) & (points.imag > right) & (points.imag < left)
-        edges = np.concatenate([[right], points.imag[inside], [left]])
+        across = [(y, x) for y, x in across if right < y < left]
+        edges = [right, *(y for y, x in across if x < depth), left]
         low, high = sorted((0.0, -depth * tan(direction)))
         misses = [
             (max(edges[at] + half - high, low - edges[at + 1] + half, 0), at)
-            for at in np.flatnonzero(np.diff(edges) >= 2 * half)
+            for at in range(len(edges) - 1)
+            if edges[at + 1] - edges[at] >= 2 * half
         ]
         # The far side of a wall is no way on: of two gaps, the one that the axle is in comes first.
         beside = [(miss, at) for miss, at in misses if edges[at] < 0 < edges[at + 1]]
         if not misses or (best := min(beside or misses))[0] > _FACING:
             break
-        right, left = float(edges[best[1]]), float(edges[best[1] + 1])
+        right, left = edges[best[1]], edges[best[1] + 1]
         # The chair must already be in a corridor. To make for one would be to dodge whatever the
         # rider is pointing at.
         within = right + outline.side < 0 < left - outline.side

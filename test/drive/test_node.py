@@ -213,16 +213,20 @@ def test_every_kind_of_sensor_is_heard_with_its_mount():
         behind.transform.translation.x = -0.4
         behind.transform.rotation = Quaternion(z=1.0, w=0.0)
         chair.stream(TFMessage, "/tf", lambda: TFMessage(transforms=[behind]))
+
+        def fix(parent, child, x):
+            link = TransformStamped(header=header(0, parent), child_frame_id=child)
+            link.transform.translation.x = x
+            publisher = chair.node.create_publisher(TFMessage, "/tf_static", LATCHED)
+            publisher.publish(TFMessage(transforms=[link]))
+
+        fix("base_link", "mast", 0.5)
         chair.begin()
         chair.until(holds=(Hold.SENSOR_MISFRAMED,), hold_detail="scan")
         near = pytest.approx(0.47, abs=0.03)
         wait_for(lambda: chair.state.clearance.backward == near, 5, "the sonar's mount")
 
-        mount = TransformStamped(header=header(0), child_frame_id="laser")
-        mount.transform.translation.x = 0.7
-        chair.node.create_publisher(TFMessage, "/tf_static", LATCHED).publish(
-            TFMessage(transforms=[mount])
-        )
+        fix("mast", "laser", 0.2)
         chair.until(hold=None)
         wait_for(lambda: chair.state.wheels == pytest.approx((-0.0248, 0.0248)), 5, "a left turn")
         chair.streams[imu] = lambda: Imu(header=header(time.time_ns()))

@@ -26,6 +26,7 @@ class Sensors:
         self._frames = Frames(settings.frames)
         self._up = [0.0, 0.0, 0.0]
         self._unfixed: set[str] = set()  # the topics whose mounts are unknown, or move
+        self._static_frames: list[Subscription] = []
         self._moving_frames: Subscription | None = None
         for named, kind, callback in (
             (settings.scan, LaserScan, self._on_scan),
@@ -36,14 +37,17 @@ class Sensors:
         ):
             for topic in topics(named):
                 node.create_subscription(kind, topic, partial(callback, topic), STREAM)
-        if settings.sensing:
-            take = partial(self._on_transforms, False)
-            for quality in (*RETAINED, STREAM):
-                subscribe(node, TFMessage, "/tf_static", take, quality)
 
     def _mount(self, topic: str, frame: str) -> readings.Mount | None:
-        """/tf is busy on most robots, so it is read only while some mount needs it."""
+        """Each subscription slows every turn of rclpy's executor, and /tf is busy on most robots.
+        So /tf_static is read only once some mount needs it, and /tf only while one does."""
         fixed = self._frames.is_fixed(frame)
+        if not (fixed or self._static_frames):
+            take = partial(self._on_transforms, False)
+            self._static_frames = [
+                subscribe(self._node, TFMessage, "/tf_static", take, quality)
+                for quality in (*RETAINED, STREAM)
+            ]
         self._unfixed = self._unfixed - {topic} if fixed else self._unfixed | {topic}
         if self._unfixed and not self._moving_frames:
             take = partial(self._on_transforms, True)
