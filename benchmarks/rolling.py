@@ -53,11 +53,14 @@ def scene(corpus, number):
     return counts
 
 
-if __name__ == "__main__":
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers
-    scenes = range(int(sys.argv[2]) if sys.argv[2:] else 20)
-    total = sum(in_parallel(partial(scene, Path(sys.argv[1])), scenes), Counter())
+def measure(corpus, numbers):
+    total = sum(in_parallel(partial(scene, corpus), numbers), Counter())
     hours = total.pop("seconds rolling") / 3600
-    print(f"{60 * hours:.0f} minutes rolling")
+    print(f"{60 * hours:.0f} minutes of rolling, while the rider reads aloud")
     for name in sorted({*total, "halts", "false moves"}):
         print(f"{name:60} {total[name]:4}, or {total[name] / hours:.0f} an hour")
+
+
+if __name__ == "__main__":
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the workers
+    measure(Path(sys.argv[1]), range(int(sys.argv[2]) if sys.argv[2:] else 10))
