@@ -53,7 +53,7 @@ def train_enhancer(examples: Examples, steps: int, path: Path) -> None:
 
     torch.manual_seed(0)
     network, batches = EnhancerNetwork(), in_parallel(draw, range(steps))
-    network.fit(loss, steps, peak_rate=5e-3)
+    network.fit(loss, steps, peak_rate=5e-3, decay=0.05)
     network.export(path)
 
 

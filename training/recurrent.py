@@ -10,27 +10,18 @@ from torch import Tensor, nn
 from training.hardware import DEVICE
 
 
-class Recurrent(nn.Module):
-    """Dense layers, a GRU and a dense head. Tensors are (step, batch, feature)."""
+class Streaming(nn.Module):
+    """A network from features (step, batch, `inputs`) and a state of `width` numbers to its outputs
+    and its next state."""
 
-    def __init__(self, inputs: int, width: int, outputs: int) -> None:
+    def __init__(self, inputs: int, width: int) -> None:
         super().__init__()
         self.inputs, self.width = inputs, width
-        self.before = nn.Sequential(nn.Linear(inputs, width), nn.ReLU())
-        self.memory = nn.GRU(width, width)
-        self.after = nn.Sequential(
-            nn.Linear(2 * width, width), nn.ReLU(), nn.Linear(width, outputs)
-        )
 
-    def forward(self, features: Tensor, state: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        present = self.before(features)
-        remembered, state = self.memory(present, state)
-        return self.after(torch.cat([present, remembered], dim=2)), state
-
-    def fit(self, loss: Callable[[], Tensor], steps: int, peak_rate: float = 3e-3) -> None:
+    def fit(self, loss: Callable[[], Tensor], steps: int, peak_rate: float, decay: float) -> None:
         """`loss` draws a batch, and gives the loss of this network on it, on `DEVICE`."""
         self.to(DEVICE)
-        optimizer = torch.optim.AdamW(self.parameters(), weight_decay=0.05, fused=True)
+        optimizer = torch.optim.AdamW(self.parameters(), weight_decay=decay, fused=True)
         recent = []
         for step in range(1, steps + 1):
             optimizer.param_groups[0]["lr"] = peak_rate * min(step / 30, 1.01 - step / steps)
@@ -57,3 +48,20 @@ class Recurrent(nn.Module):
             opset_version=20,
             dynamo=False,
         )
+
+
+class Recurrent(Streaming):
+    """A dense layer, a GRU and a dense head."""
+
+    def __init__(self, inputs: int, width: int, outputs: int) -> None:
+        super().__init__(inputs, width)
+        self.before = nn.Sequential(nn.Linear(inputs, width), nn.ReLU())
+        self.memory = nn.GRU(width, width)
+        self.after = nn.Sequential(
+            nn.Linear(2 * width, width), nn.ReLU(), nn.Linear(width, outputs)
+        )
+
+    def forward(self, features: Tensor, state: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        present = self.before(features)
+        remembered, state = self.memory(present, state)
+        return self.after(torch.cat([present, remembered], dim=2)), state

@@ -16,18 +16,19 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from sound_localizer.features import FEATURES
+from sound_localizer.features import FEATURES, OUTLINES
 from sound_localizer.neural import TalkerTracker
 from training.hardware import DEVICE, batched, in_parallel
-from training.recurrent import Recurrent
+from training.talker_network import TalkerNetwork
 from training.talker_scenes import SCENES_FOR_A_LAYOUT, draw_scene, surroundings
 from wheelchair_core.blocks import BLOCK, Real
 from wheelchair_core.geometry import MicArray
 from wheelchair_core.inference import RecurrentModel
 
-_WIDTH, _BATCH, _BLOCKS = 176, 256, 160
-_HEAD_WEIGHTS = 1.0, 0.5, 0.2
-_JITTER = 0.08  # Noise of this size on the features keeps the model from learning scenes by heart.
+_BATCH, _BLOCKS = 64, 80
+_HEAD_WEIGHTS = 1.0, 0.5, 0.2, 0.45
+# Noise of these sizes on the spectral and the spatial features is a regulariser.
+_JITTER = (0.15,) * OUTLINES.stop + (0.03,) * (FEATURES - OUTLINES.stop)
 
 
 def hear_scenes(
@@ -79,7 +80,10 @@ def train_talkers(heard: Sequence[Path], steps: int, path: Path) -> None:
         torch.from_numpy(np.concatenate([np.load(each)[name] for each in heard])).to(DEVICE)
         for name in ("features", "labels")
     )
-    network, head_weights = Recurrent(FEATURES, _WIDTH, 3), torch.tensor(_HEAD_WEIGHTS).to(DEVICE)
+    anybody = labels.nan_to_num(0.5).amax(dim=2, keepdim=True)
+    labels = torch.cat([labels, anybody.masked_fill(anybody == 0.5, torch.nan)], dim=2)
+    head_weights, jitter = (torch.tensor(each).to(DEVICE) for each in (_HEAD_WEIGHTS, _JITTER))
+    network = TalkerNetwork()
     integers, normal = (partial(each, device=DEVICE) for each in (torch.randint, torch.randn))
     offsets, last = torch.arange(_BLOCKS, device=DEVICE)[:, None], labels.shape[1] - _BLOCKS
 
@@ -87,10 +91,10 @@ def train_talkers(heard: Sequence[Path], steps: int, path: Path) -> None:
         scenes = integers(len(labels), [_BATCH])
         blocks = integers(-20, last + 20, [_BATCH]).clamp(0, last) + offsets
         inputs, wanted = features[scenes, blocks].float(), labels[scenes, blocks]
-        inputs += _JITTER * (normal(_BATCH, FEATURES) + normal(_BLOCKS, _BATCH, FEATURES))
+        inputs += jitter * (normal(_BATCH, FEATURES) + 0.6 * normal(_BLOCKS, 1, FEATURES))
         return functional.binary_cross_entropy_with_logits(
             network(inputs)[0], wanted.nan_to_num(), head_weights * wanted.isfinite()
         )
 
-    network.fit(loss, steps, peak_rate=2e-3)
+    network.fit(loss, steps, peak_rate=8e-3, decay=0.2)
     network.export(path)

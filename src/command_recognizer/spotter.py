@@ -91,9 +91,7 @@ class Spotter:
         present = np.sort(speech[-_WORD - 4 :])[-4:].mean()
         stop = self._calibration.probability("stop", [logit(float(found.max())), talking, present])
 
-        core = heard.core(blocks) + 1e-6
-        ours = float(np.average(speech[-blocks:], weights=core))
-        scores = self._repetition.push(heard, self._blocks * BLOCK_S, ours)
+        scores = self._repetition.push(heard, self._blocks * BLOCK_S, speech[-blocks:])
         protest = self._calibration.probability("protest", scores) if scores else 0.0
         if scores and self._own and self._own.holds(heard, self.age * BLOCK_S):
             protest = 0.0

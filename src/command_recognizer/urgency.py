@@ -55,19 +55,27 @@ class ShoutDetector:
 
 
 class Repetition:
-    """Keeps the latest frames' phone posteriors, pieced together from the spotter's windows."""
+    """Keeps the latest frames' phone posteriors, pieced together from the spotter's windows.
+
+    The phone model takes a vowel that is held very steadily for noise. So a voice in which it finds
+    no phone counts as one more phone, in a last column.
+    """
 
     def __init__(self, protests: Sequence[Pronunciation]) -> None:
         self._protests = CtcScorer(protests)
-        self._silence = np.tile(np.eye(len(PHONES))[0], (2, _FRAMES, 1))
+        self._silence = np.tile(np.eye(len(PHONES) + 1)[0], (2, _FRAMES, 1))
         self._frames, self._end = self._silence, 0
 
-    def push(self, heard: Heard, now_s: float, ours: float) -> list[float]:
-        """Raw scores for the calibration, or none while the speech is too short. `ours` is the
-        probability that this window's speech comes from somebody who counts."""
+    def push(self, heard: Heard, now_s: float, voice: Real) -> list[float]:
+        """Raw scores for the calibration, or none while the speech is too short. `voice` has, for
+        each block of the window, the probability that somebody who counts is speaking."""
         end = round(now_s / FRAME_S)
         frames = np.hstack([self._frames, self._silence[:, : end - self._end]])[:, -_FRAMES:]
-        new = np.array([heard.aligned, heard.posteriors])[:, _UNSETTLED:][:, -_FRAMES:]
+        new = np.pad([heard.aligned, heard.posteriors], ((0, 0), (0, 0), (0, 1)))
+        unknown = heard.aligned[:, 0] * (heard.at_frames(voice) > 0.5)
+        new[0, :, 0] -= unknown
+        new[0, :, -1] = unknown
+        new = new[:, _UNSETTLED:][:, -_FRAMES:]
         frames[:, _FRAMES - new.shape[1] :] = new
         self._frames, self._end = frames, end
         spoken = np.flatnonzero(frames[0, :, 0] < 0.5)
@@ -77,6 +85,7 @@ class Repetition:
         usage = phones.sum(axis=0) / phones.sum()
         entropy = -usage @ np.log(usage + 1e-9)
         count = float(self._protests.anywhere(frames[1])[0].sum(axis=0).max())
+        ours = float(np.average(voice, weights=heard.core(len(voice)) + 1e-6))
         return [entropy, _periodicity(phones), min(count, 3), max(min(count, 3) - 1, 0), ours]
 
 

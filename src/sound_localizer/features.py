@@ -28,7 +28,10 @@ _TONE_LEAKAGE = (10 / _BINS_FROM_TONE**4).astype(np.float32)
 
 _FINE, _COARSE, _WIDE = (pooling(len(HERTZ[BAND]), bands) for bands in (40, 14, 4))
 _PER_BIN = 7
-FEATURES = 2 * 40 + 3 * 14 + _PER_BIN * 4 + 4 + 2 + LOCATION_FEATURES
+# The features begin with two fine spectra and three outlines: of the rider's beam, of the best
+# other beam, and of all the sound. The rest tell of the place.
+OUTLINES = slice(2 * 40, 2 * 40 + 3 * 14)
+FEATURES = OUTLINES.stop + _PER_BIN * 4 + 4 + 2 + LOCATION_FEATURES
 
 
 class TalkerFeatures:

@@ -36,7 +36,8 @@ Model = Callable[[Real], Real]
 
 
 class TalkerTracker:
-    """`model` turns features (1, FEATURES) into the log odds (1, 3) of the three talkers."""
+    """`model` turns features (1, FEATURES) into a row that begins with the three talkers' log
+    odds."""
 
     def __init__(self, array: MicArray, model: Model, threshold: float = _EVEN_THRESHOLD) -> None:
         self._model = model
@@ -61,7 +62,7 @@ class TalkerTracker:
 
     def _verdict(self, log_odds: Real) -> tuple[Voice, Real]:
         locator = self._features.locator
-        rider, near, far = (log_odds - self._offset).tolist()
+        rider, near, far = (log_odds[:3] - self._offset).tolist()
         plausible = _probability(rider)
         nearby = min(plausible + _probability(near), 1)
         locator.alert = nearby > _HINT

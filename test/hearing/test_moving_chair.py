@@ -66,6 +66,12 @@ def test_any_sound_that_is_repeated_is_urgent_within_a_second_and_a_half(word):
     assert urgent and urgent[0] < 1 + 1.5
 
 
+def test_a_vowel_that_is_held_steadily_is_urgent():
+    grain = clip("ah")[len(clip("ah")) // 3 :][:2400] * np.hanning(2400)
+    held = np.tile(grain[:1200] + grain[1200:], 50)
+    assert halts(scene(held))[0] < 1 + 1.5
+
+
 def test_a_rider_who_reclines_is_obeyed():
     assert commands(scene(("left", RECLINED), ("forward", RECLINED))) == ["left", "forward"]
 
