@@ -60,18 +60,18 @@ class Sources:
 
 @dataclass(frozen=True)
 class Sizes:
-    """How much of everything is made. The defaults gave the shipped models."""
+    """How much of everything is made. docs/model.md has the sizes behind the shipped models."""
 
-    synthetic_words: int = 3000
+    synthetic_words: int = 6000
     formant_words: int = 2400
-    spliced_words: int = 50_000
-    rooms: int = 2000
-    enhancer_steps: int = 4000
-    phone_steps: int = 12_000
-    batch_frames: int = 12_000
-    talker_scenes: tuple[int, ...] = (800, 3200, 6400)  # in each round
-    talker_steps: tuple[int, ...] = (1000, 4000, 16_000)
-    calibration_scenes: int = 440
+    spliced_words: int = 30_000
+    rooms: int = 640
+    enhancer_steps: int = 700
+    phone_steps: int = 19_000
+    batch_frames: int = 2400
+    talker_scenes: tuple[int, ...] = (400, 1000, 4000)  # in each round
+    talker_steps: tuple[int, ...] = (600, 1500, 5000)
+    calibration_scenes: int = 480
 
 
 class Recipe:
@@ -93,7 +93,6 @@ class Recipe:
             shutil.copy(self._work / name, repository / folder)
 
     def synthesize(self) -> None:
-        """This alone needs the synthesisers, so the rest can go on where they are not installed."""
         sources, sizes, words = self._sources, self._sizes, self._words
         kana = sorted({*corpus.readings(sources.japanese).values()})
         self._step("formant", partial(synthesize_formant, sizes.formant_words, words))

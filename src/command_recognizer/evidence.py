@@ -31,6 +31,11 @@ class Hypothesis:
     scores: tuple[float, ...]
     shares: dict[str, float]  # each other command's, of their joint probability
 
+    @property
+    def snr(self) -> float:
+        """As a natural logarithm."""
+        return self.scores[-1] + 3
+
 
 def hypothesis(scores: WordScores, snr: float) -> Hypothesis:
     """`snr` is the utterance's, as a natural logarithm."""

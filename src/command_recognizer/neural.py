@@ -143,10 +143,15 @@ class NeuralRecognizer:
 
     def _part(self, heard: Heard, level: float, setting: Evidence) -> Evidence | None:
         scores = self._assessor.keywords.score(heard)
-        return self._judged(heard, scores, hypothesis(scores, level), setting)
+        return self._judged(heard, scores, hypothesis(scores, level), setting, connected=True)
 
     def _judged(
-        self, heard: Heard, scores: WordScores, best: Hypothesis, setting: Evidence
+        self,
+        heard: Heard,
+        scores: WordScores,
+        best: Hypothesis,
+        setting: Evidence,
+        connected: bool = False,
     ) -> Evidence | None:
         """The phone model's evidence and the rider's takes together. None is for a sound that the
         rider wants ignored."""
@@ -155,7 +160,7 @@ class NeuralRecognizer:
             return word(setting, posteriors, scores.texts)
         asked = self._blocks - self._asked_at < _REPEAT_S / BLOCK_S
         repeated = {self._asked_for: _REPEATED} if asked else {}
-        posteriors = self._own.posteriors(heard, posteriors, repeated)
+        posteriors = self._own.posteriors(heard, posteriors, repeated, best.snr, connected)
         if posteriors.pop(IGNORE, 0) > 0.5:
             return None
         texts = {c: text for c, text in scores.texts.items() if c not in self._own.replaced}
