@@ -1,6 +1,6 @@
 """What enrolment and `setup` give one rider, with the worst speaker beside the mean.
 
-uv run python -m benchmarks.riders CORPUS [stock] [digits] [slowed] [phrases] [boards]
+uv run python -m benchmarks.riders CORPUS [stock] [digits] [slowed] [backwards] [phrases] [boards]
 
 A name such as `stock=10` runs only the first so many scenes. Takes to enrol are clean, and are
 never the ones that are tested. The front end hears each scene once, and every recogniser is given
@@ -143,15 +143,15 @@ def stock(corpus, folder, number):
     return results | {"not enrolled, within two different takes": (pooled(twice), len(twice))}
 
 
-def digits(corpus, folder, number, slow=False):
-    """Five digits are the commands, and then the other five."""
+def digits(corpus, folder, number, change=None):
+    """Five digits are the commands, and then the other five. `change` alters every take."""
     stage, speaker = Stage(corpus, number), DIGIT_SPEAKERS[number % 3]
 
     def take(digit, count):
         path = corpus / f"en/digits/{digit}_{speaker}_{count}.flac"
-        if slow:
-            soundfile.write(folder / path.name, slowly(read_clip(path), stage.rng), RATE)
-        return folder / path.name if slow else path
+        if change:
+            soundfile.write(folder / path.name, change(read_clip(path), stage.rng), RATE)
+        return folder / path.name if change else path
 
     counts = range(5 + 4 * (number // 3), 9 + 4 * (number // 3))
     turns = [Turn(take(digit, count), str(digit)) for digit in range(10) for count in counts]
@@ -161,8 +161,8 @@ def digits(corpus, folder, number, slow=False):
         commands = dict(zip(map(str, five), FIVE, strict=True))
         takes = [(c, take(digit, count)) for digit, c in commands.items() for count in range(5)]
         named = [replace(label, text=commands.get(label.text, "other")) for label in labels]
-        languages = {"slowed to 0.6 and warped" if slow else "as sounds": "en"}
-        if not slow and number < 3:
+        languages = {change.__name__ if change else "as sounds": "en"}
+        if not change and number < 3:
             words = "".join(f"{c}: {DIGITS[int(digit)]}\n" for digit, c in commands.items())
             (folder / "words.yaml").write_text(words)
             languages["as a vocabulary"] = str(folder / "words.yaml")
@@ -200,7 +200,12 @@ def phrases(corpus, folder, number):
     }
 
 
-def slowly(audio, rng):
+def backwards(audio, _rng):
+    """A stand-in for sounds that are no word: the phone model was trained on the digits."""
+    return audio[::-1]
+
+
+def slowed(audio, rng):
     """To 0.6 of its speed, unevenly, at the same pitch: overlapped grains, each in phase."""
     grain, hop, slack = 512, 256, 120
     count = round(len(audio) / 0.6 / hop)
@@ -284,10 +289,11 @@ if __name__ == "__main__":
     repeating = len(repeating_speakers(corpus))
     trials = {  # each with its numbers of scenes and of speakers
         "stock": (stock, repeating, repeating),
-        "digits": (digits, 9, 3),
-        "slowed": (partial(digits, slow=True), 6, 3),
+        "digits": (digits, 6, 3),
+        "slowed": (partial(digits, change=slowed), 3, 3),
+        "backwards": (partial(digits, change=backwards), 3, 3),
         "phrases": (phrases, 3, 3),
-        "boards": (boards, 8, 8),
+        "boards": (boards, 6, 6),
     }
     for name, _, fewer in (each.partition("=") for each in sys.argv[2:] or trials):
         trial, scenes, speakers = trials[name]

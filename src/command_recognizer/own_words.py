@@ -20,11 +20,11 @@ Posteriors = Mapping[str, float]
 
 # These are log odds. The first three are priors: of a sound as a lone word, and of the stop as a
 # lone word and in any window of speech. The stop's are low, since it is obeyed at low odds.
-_PRIOR, _STOP_PRIOR, _PRIOR_IN_SPEECH = -2.6, -4.3, -5.0
+_PRIOR, _STOP_PRIOR, _PRIOR_IN_SPEECH = -2.3, -4.3, -5.0
 _KNOWN_STOP = -2.0  # This is added to the third where the phone model spots the stop as well.
 _KNOWN_PRIOR = 0.8  # A word's prior is so much higher where the phone model checks it as well.
 # The phone model counts for nothing, and in full, where it gives a word's noisy takes these.
-_UNKNOWN_WORD, _KNOWN_WORD = -4.0, 2.0
+_UNKNOWN_WORD, _KNOWN_WORD = -1.0, 2.0
 _WORST = -4.0  # Unlike takes count no more than this against a word that it knows.
 _CLEARANCE = 1.0  # Sounds to ignore are kept so far below even odds, and the takes so far above.
 # Takes that differ have a blurred average, which other words match too. So a command's prior falls
