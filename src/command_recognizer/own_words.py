@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from math import exp, log
 
 import numpy as np
@@ -24,7 +25,7 @@ _PRIOR, _STOP_PRIOR, _PRIOR_IN_SPEECH = -2.3, -4.3, -5.0
 _KNOWN_STOP = -2.0  # This is added to the third where the phone model spots the stop as well.
 _KNOWN_PRIOR = 0.8  # A word's prior is so much higher where the phone model checks it as well.
 # The phone model counts for nothing, and in full, where it gives a word's noisy takes these.
-_UNKNOWN_WORD, _KNOWN_WORD = -1.0, 2.0
+_UNKNOWN_WORD, _KNOWN_WORD = -3.0, 2.0
 _WORST = -4.0  # Unlike takes count no more than this against a word that it knows.
 _CLEARANCE = 1.0  # Sounds to ignore are kept so far below even odds, and the takes so far above.
 # Takes that differ have a blurred average, which other words match too. So a command's prior falls
@@ -42,6 +43,23 @@ _FADING_FRAMES = (
 # unit of SNR within this range.
 _USUAL_SNR, _SNR_RANGE = 4.8, (2.5, 5.8)
 _CONNECTED = 2.0  # Takes are lone words, so a word that runs into another matches so much worse.
+
+
+@dataclass(frozen=True)
+class _Word:
+    """The command as which the phone model hears a sound's takes, if any, and how far it can be
+    trusted with this rider's way of saying it, from 0 to 1. `worse` and `best` are its log odds for
+    the takes: the lower quartile and the highest."""
+
+    command: str
+    trust: float
+    worse: float
+    best: float
+
+    def evidence(self, log_odds: float) -> float:
+        """The phone model's log odds, measured by the takes: an utterance that it doubts no more
+        than those loses nothing, and one that is clearer than any of them gains nothing more."""
+        return self.trust * (min(log_odds, self.best) - min(self.worse, 0) + _KNOWN_PRIOR)
 
 
 class OwnWords:
@@ -66,7 +84,7 @@ class OwnWords:
         self._matcher = Matcher([*groups.values()], heard, self._embedding)
         self.labels = [takes[group[0]].command for group in groups.values()]
         self._words = [_word_of([stock(heard[n][:2][-1]) for n in g[:5]]) for g in groups.values()]
-        self.replaced = {a for a, (b, _) in zip(self.labels, self._words, strict=True) if a != b}
+        self.replaced = {a for a, b in zip(self.labels, self._words, strict=True) if a != b.command}
         ignored = [heard[n][0] for n, take in enumerate(takes) if take.command == IGNORE]
         self._priors = self._lone_priors(ignored)
         self._stop_prior = self._spotting_prior([versions[0] for versions in heard])
@@ -96,12 +114,12 @@ class OwnWords:
             odds[command] = exp(before[command])
         evidence = self.log_ratios(heard, without) + self._priors + _CONNECTED * connected
         noise = _USUAL_SNR - float(np.clip(snr, *_SNR_RANGE))
-        for label, (word, trust), own in zip(self.labels, self._words, evidence, strict=True):
+        for label, word, own in zip(self.labels, self._words, evidence, strict=True):
             own += max(noise, 0) if label == STOP else noise
-            if word:
-                own = max(own, _WORST / max(trust, 1e-3)) if word == label else own
-                own += trust * (before[word] + _KNOWN_PRIOR)
-            own += (1 - trust) * expected.get(label, 0)
+            if word.command:
+                own = max(own, _WORST / word.trust) if word.command == label else own
+                own += word.evidence(before[word.command])
+            own += (1 - word.trust) * expected.get(label, 0)
             odds[label] += exp(own)
         total = 1 + sum(odds.values())
         return {label: each / total for label, each in odds.items()}
@@ -170,8 +188,8 @@ class OwnWords:
         if STOP not in self.labels:
             return _PRIOR_IN_SPEECH
         sound = self.labels.index(STOP)
-        own, (word, trust) = self._matcher.sounds[sound].numbers, self._words[sound]
-        usual = _PRIOR_IN_SPEECH + _KNOWN_STOP * trust * (word == STOP)
+        own, word = self._matcher.sounds[sound].numbers, self._words[sound]
+        usual = _PRIOR_IN_SPEECH + _KNOWN_STOP * word.trust * (word.command == STOP)
         best = [self._spot(STOP, each, SPOTTED_FRAMES, n)[0].max() for n, each in enumerate(heard)]
         others, takes = np.delete(best, own).tolist(), np.take(best, own).tolist()
         return _STOP_ODDS + _prior(usual - _STOP_ODDS, others, takes)
@@ -190,11 +208,9 @@ def _log_odds(stock: Posteriors) -> dict[str, float]:
     return {command: log(max(each, 1e-30) / rest) for command, each in stock.items()}
 
 
-def _word_of(takes: Sequence[Posteriors]) -> tuple[str, float]:
-    """The command as which the phone model hears these takes, if any, and how far it can be trusted
-    with this rider's way of saying it, from 0 to 1."""
+def _word_of(takes: Sequence[Posteriors]) -> _Word:
     odds = [*map(_log_odds, takes)]
-    word = max(odds[0], key=lambda command: np.median([each[command] for each in odds]))
-    worse = np.percentile([each[word] for each in odds], 25)
+    command = max(odds[0], key=lambda command: np.median([each[command] for each in odds]))
+    worse, best = np.percentile([each[command] for each in odds], [25, 100]).tolist()
     trust = float(np.interp(worse, [_UNKNOWN_WORD, _KNOWN_WORD], [0, 1]))
-    return word if trust else "", trust
+    return _Word(command if trust else "", trust, worse, best)

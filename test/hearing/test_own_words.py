@@ -43,6 +43,13 @@ def test_takes_lift_a_word_that_the_phone_model_doubts_and_it_can_still_veto_one
     assert known.posteriors(heard("left"), NO_WORD, {})["left"] < 0.1
 
 
+def test_a_sound_that_is_a_little_like_a_stock_word_gains_nothing_when_that_word_is_said():
+    faint, clear = NO_WORD | {"right": 0.4}, NO_WORD | {"right": 0.999}
+    words = own(takes("left", "bright") + takes("right", "banana"), faint)
+    left = [words.posteriors(heard("right"), stock, {})["left"] for stock in (faint, clear)]
+    assert left[1] == pytest.approx(left[0], abs=0.01)
+
+
 def test_a_match_counts_for_more_in_noise_and_quiet_never_makes_a_stop_harder():
     words = own(takes("left", "left") + takes("stop", "okay"))
 
