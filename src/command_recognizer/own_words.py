@@ -122,7 +122,9 @@ class OwnWords:
             own += (1 - word.trust) * expected.get(label, 0)
             odds[label] += exp(own)
         total = 1 + sum(odds.values())
-        return {label: each / total for label, each in odds.items()}
+        found = {label: each / total for label, each in odds.items()}
+        # Ruling out an enrolled command must not make a move of a word that has no takes.
+        return found | {c: min(found[c], stock[c]) for c in stock.keys() - {*self.labels, STOP}}
 
     def spot_stop(self, heard: Heard) -> tuple[Real, bool]:
         """For each frame, the probability that the enrolled stop ends there; and whether it may

@@ -50,6 +50,11 @@ def test_a_sound_that_is_a_little_like_a_stock_word_gains_nothing_when_that_word
     assert left[1] == pytest.approx(left[0], abs=0.01)
 
 
+def test_takes_never_make_a_command_likelier_that_has_none():
+    stock = NO_WORD | {"left": 0.45, "right": 0.5}
+    assert own(takes("left", "banana")).posteriors(heard("right"), stock, {})["right"] <= 0.5
+
+
 def test_a_match_counts_for_more_in_noise_and_quiet_never_makes_a_stop_harder():
     words = own(takes("left", "left") + takes("stop", "okay"))
 
