@@ -19,7 +19,6 @@ from command_recognizer.keywords import KeywordScorer
 from command_recognizer.network import Heard, Network
 from command_recognizer.neural import NeuralRecognizer
 from command_recognizer.settings import RecognizerSettings
-from command_recognizer.utterances import LEAD
 from command_recognizer.vocabulary import Word, load_vocabulary
 from feature_compensator.enhancer import Enhancer
 from feature_compensator.settings import CompensatorSettings
@@ -39,19 +38,23 @@ _START = {
         [0, 0, 0, 1, 0, 0.01, -5.3],  # no word
         [0, 0, 0, 0, 1, 0.01, -2],  # a near neighbour
     ],
-    "speech": [[-3, -1, -1, -3, 6]],
+    "speech": [[-3, -3, -1, 6]],
     "rider": [[-1, -0.3, 0.01, 0.01]],
-    "seat": [[-6, 0.01, -1, -3, 8]],
-    "isolated": [[5, 0.5, 0.5, 0.01]],
-    "single": [[0.01, 3, 1, 0.5, -7]],
+    "seat": [[-6, 0.01, 2]],
+    "isolated": [[5, 0.5, 1, -4]],
+    "single": [[3, 1, 0.5, 3, 0.5, 0.5, -8]],
     "stop": [[-1, 2.9, 0.01, 0.01]],
-    "protest": [[3, -6, 0.01, -3, -3, 3]],
+    "repeated": [[3, -6, 0.01, -3, -3, 3]],
+    "held": [[3, -1, -10]],
 }
 _PULL = 0.3  # towards the start, for each squared unit of a weight
-# Riders talk far more, and say "stop" within their talk far less, than the scenes do.
-_TALK_WEIGHT, _STOP_IN_TALK_WEIGHT = 4.0, 0.3
-_NEIGHBOUR_WEIGHT = 0.15  # of a word that is one phone away from a command
-_NO_WORDS = ("talk", "repeated", "cry")
+# The weights put the priors of a real day in place of the scenes'. Riders talk and breathe far more
+# than those do, and say "stop" within their talk far less.
+_TALK_WEIGHT, _NO_SPEECH_WEIGHT, _STOP_IN_TALK_WEIGHT = 6.0, 8.0, 0.3
+_FRAGMENT_WEIGHT = 0.1  # Few pieces of talk sound like a command, and so could move the chair.
+_NEIGHBOUR_WEIGHT = 1.0  # of a word that is one phone away from a command
+_UNCLEAR_S = 0.15  # A pause that is this near to the required one counts neither way.
+_URGENT = {"repeated": "repeated", "held": "cry"}  # each question, and the events that it is about
 
 Sample = tuple[str, Sequence[float], int, float]  # the question, its scores, the answer, a weight
 
@@ -95,14 +98,14 @@ def collect(work: Path) -> Iterator[Sample]:
         yield from _spotted(listener.asked, events)
         judged = set()
         for question, scores, end, length, heard in listener.asked:
-            if question not in ("stop", "protest") and (question, end) not in judged:
+            if question not in ("stop", *_URGENT) and (question, end) not in judged:
                 judged.add((question, end))
                 times = (np.arange(end - length, end) + 0.5) * BLOCK_S
                 event = _source(events, times, heard.core(length))
                 if question == "word":
                     yield from _words(event, heard, scores[-1] + 3, listener.competitors, rng)
                 else:
-                    yield from _utterance(question, scores, event, labels[:end, 0], times)
+                    yield from _utterance(question, scores, event, labels[:end, 0])
 
 
 def fit(question: str, samples: list) -> Real:
@@ -137,19 +140,21 @@ def _source(events: Sequence[Event], times: Real, core: Real) -> Event | None:
 
 
 def _utterance(
-    question: str, scores: Sequence[float], event: Event | None, rider: Real, times: Real
+    question: str, scores: Sequence[float], event: Event | None, rider: Real
 ) -> Iterator[Sample]:
-    own = event is not None and event.zone in RIDER_ZONES
     if question == "speech":
-        yield question, scores, int(event is None), 1
-    elif question in ("rider", "seat"):
-        yield question, scores, int(not own), 1
-    elif own and question == "single" and event.text != "repeated":
-        yield question, scores, int(event.text == "talk"), _TALK_WEIGHT ** (event.text == "talk")
-    elif own and question == "isolated":
-        began_s = times[LEAD] if event.text in _NO_WORDS else event.start_s
-        before = rider[max(round((began_s - PAUSE_S) / BLOCK_S), 0) : int(began_s / BLOCK_S) - 1]
-        yield question, scores, int(before.any() or rider[-3:].any()), 1
+        yield question, scores, int(event is None), _NO_SPEECH_WEIGHT ** (event is None)
+    elif event and question in ("rider", "seat"):
+        yield question, scores, int(event.zone not in RIDER_ZONES), 1
+    elif event and event.zone in RIDER_ZONES and event.text != "repeated":
+        talk, began = event.text == "talk", int(event.start_s / BLOCK_S) - 1
+        pause_s = (began - np.flatnonzero(rider[:began]).max(initial=-1000)) * BLOCK_S
+        if question == "single":
+            yield question, scores, int(talk), 1
+        elif talk:
+            yield question, scores, 1, _FRAGMENT_WEIGHT
+        elif abs(pause_s - PAUSE_S) > _UNCLEAR_S and not rider[-3:].any():
+            yield question, scores, int(pause_s < PAUSE_S), 1
 
 
 def _spotted(asked: list, events: Sequence[Event]) -> Iterator[Sample]:
@@ -166,11 +171,11 @@ def _spotted(asked: list, events: Sequence[Event]) -> Iterator[Sample]:
                     looks[event].append(scores)
             elif "repeated" not in texts:
                 yield question, scores, 1, _TALK_WEIGHT ** ("talk" in texts)
-        elif question == "protest":
-            urgent = [each for each in counts if each.text in ("repeated", "cry")]
-            if any(each.start_s + 1.1 < now_s < each.end_s + 0.2 for each in urgent):
+        elif question in _URGENT:
+            urgent = [each for each in counts if each.text == _URGENT[question]]
+            if any(each.start_s + 1 < now_s < each.end_s + 0.2 for each in urgent):
                 yield question, scores, 0, 1
-            elif not texts & {"repeated", "cry"}:
+            elif not texts & {*_URGENT.values()}:
                 yield question, scores, 1, _TALK_WEIGHT
     for scores in map(max, looks.values()):
         yield "stop", scores, 0, _STOP_IN_TALK_WEIGHT ** scores[1]

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 from wheelchair_core.blocks import Real
 from wheelchair_core.geometry import MicArray, load_array
 
-_PRESETS = {"paper": 0.58, "raised": 0.18, "respeaker": 0.02}  # The rest are random.
+_PRESETS = {"paper": 0.64, "raised": 0.17, "respeaker": 0.02}  # The rest are random.
 
 
 def draw_layout(rng: Generator) -> MicArray:

@@ -22,8 +22,8 @@ SECONDS = 12.8
 LENGTH = round(SECONDS * RATE)
 LEAK = None  # in place of a zone: the same signal in every input
 # How often each place speaks. These are the priors that the model learns.
-_SPEAKERS = {Zone.SEATED: 36, Zone.RECLINED: 11, Zone.SHOULDER: 8, Zone.FRONT: 6, Zone.BEHIND: 11}
-_SPEAKERS |= {Zone.BESIDE: 5, Zone.FAR: 6, Zone.ABOVE: 7, Zone.BELOW: 3, LEAK: 7}
+_SPEAKERS = {Zone.SEATED: 40, Zone.RECLINED: 7, Zone.SHOULDER: 7, Zone.FRONT: 5, Zone.BEHIND: 19}
+_SPEAKERS |= {Zone.BESIDE: 5, Zone.FAR: 5, Zone.ABOVE: 5, Zone.BELOW: 2, LEAK: 5}
 _SCENES_IN_A_ROOM, SCENES_FOR_A_LAYOUT = 2, 8
 _IMPULSE = np.ones(1, np.float32)
 

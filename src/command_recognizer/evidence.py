@@ -20,7 +20,7 @@ PAUSE_S = 0.55  # of the rider's silence, which a command needs before it
 _ONSET_BLOCKS = 4  # Before its first flagged block, an utterance may already have begun.
 _STALE_S = 0.8  # Noise can hold an utterance open, and a move this long after the word surprises.
 _USUAL_SNR = 4.0  # as a natural logarithm
-_REACH = 25  # Log ratios beyond this say nothing more.
+_REACH = 40  # Log ratios beyond this say nothing more.
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ def hypothesis(scores: WordScores, snr: float) -> Hypothesis:
     ratios = np.array([others, scores.competitors, scores.best_path, scores.silence])
     ratios = np.append(ratios - scores.commands[command], scores.neighbours[command])
     shares = {c: exp(score - others) for c, score in scores.commands.items() if c != command}
-    raw = (*ratios.clip(-_REACH, _REACH).tolist(), min(snr, 6) - 3)
+    ratios, level = ratios.clip(-_REACH, _REACH), min(snr, 6) - 3
+    raw = (*ratios.tolist(), level)
     return Hypothesis(command, raw, shares)
 
 
@@ -74,26 +75,27 @@ class Assessor:
         flagged = [block.voice.talker is Talker.RIDER for block in utterance.blocks]
         nearby = [block.voice.strength for block in utterance.blocks]
         mean, share, strength = np.average([log_odds, flagged, nearby], axis=1, weights=core)
-        # These say whether the phone model hears speech at all, and not a breath or a knock.
+        # These say whether the phone model hears a voice at all, and not a breath or a knock.
         sounding = -float(np.log(heard.posteriors[:, 0]).sum())
-        voiced = log(heard.vowel.sum() + 0.1), min(sounding, 8) / 4
+        voiced = min(sounding, 8) / 4, logit(float(heard.vowel.max())) / 2
+        speech = probability("speech", [strength, *voiced])
 
         pause = utterance.before[-round(PAUSE_S / BLOCK_S) : -_ONSET_BLOCKS]
         lacking_s = max(PAUSE_S - utterance.pause_s, 0)
-        before = (0, -5) if woken else (min(10 * lacking_s, 1), _second_highest(pause))
-        after = _second_highest(utterance.blocks[len(utterance.blocks) - waited - 2 :])
+        before = (0.0, 0.0) if woken else (min(10 * lacking_s, 1), _voice_in(pause))
+        around = *before, _voice_in(utterance.blocks[len(utterance.blocks) - waited - 2 :])
         stale = (len(heard.speech) - heard.span()[1]) * FRAME_S > _STALE_S
 
         path = heard.posteriors.argmax(axis=1)
         phones = np.count_nonzero(path[np.diff(path, prepend=0) != 0])
         syllables = np.count_nonzero(np.diff(1 * (heard.vowel > 0.5), prepend=0) > 0)
-        size = log(utterance.duration_s), max(utterance.duration_s, 0.8), phones / 3, syllables
+        size = max(utterance.duration_s, 0.8), max(phones / 3, 2), max(syllables, 2)
         return Evidence(
-            speech=probability("speech", [strength, max(nearby), *voiced]),
-            rider=probability("rider", [mean, np.sort(log_odds)[-3], logit(strength)]),
-            seat=probability("seat", [share, strength, *voiced]),
-            isolated=probability("isolated", [*before, after]) * (not stale),
-            single=probability("single", np.array(size)),
+            speech=speech,
+            rider=speech * probability("rider", [mean, np.sort(log_odds)[-3], logit(strength)]),
+            seat=speech * probability("seat", [share, strength]),
+            isolated=probability("isolated", around) * (not stale),
+            single=probability("single", np.array([*size, *around])),
         )
 
     def posteriors(self, best: Hypothesis) -> dict[str, float]:
@@ -133,6 +135,6 @@ def snr(utterance: Utterance) -> float:
     return float(np.log(powers[-3:].mean() / powers[: len(powers) // 2].mean()))
 
 
-def _second_highest(blocks: list[Cepstra]) -> float:
-    """Of the rider's log odds. One block alone is a click."""
-    return float(np.sort([-5, -5, *rider_log_odds(blocks)])[-2])
+def _voice_in(blocks: list[Cepstra]) -> float:
+    """By how much the rider's log odds exceed even, in two blocks. One block alone is a click."""
+    return float(np.sort([0, 0, *rider_log_odds(blocks)])[-2])

@@ -47,11 +47,6 @@ class Heard:
         weights = self.vowel + _CONSONANT * self.speech
         return np.interp(ago, np.arange(len(weights)), weights[::-1])
 
-    def at_frames(self, blocks: Real) -> Real:
-        """A value for each frame, from one for each of the window's blocks."""
-        ago = (np.arange(len(self.speech))[::-1] * FRAME_S + _LAG_S) / BLOCK_S
-        return np.interp(ago, np.arange(len(blocks)), blocks[::-1])
-
     def split(self, frame: int) -> list["Heard"]:
         parts = slice(frame), slice(frame, None)
         return [Heard(*(each[at] for each in vars(self).values())) for at in parts]

@@ -11,7 +11,7 @@ from command_recognizer.ctc import CtcScorer
 from command_recognizer.decision import Evidence
 from command_recognizer.network import FRAME_S, Heard, Network
 from command_recognizer.own_words import OwnWords
-from command_recognizer.urgency import Repetition
+from command_recognizer.urgency import Repetition, Steadiness
 from command_recognizer.utterances import LEAD
 from command_recognizer.vocabulary import Word
 from wheelchair_core.blocks import BLOCK_S, Cepstra
@@ -46,7 +46,7 @@ class Spotter:
         self._own = own
         self._network, self._calibration, self._stops = network, calibration, stops
         self._scorer = CtcScorer([word.pronunciation for word in stops])
-        self._repetition = Repetition(protests)
+        self._repetition, self._steadiness = Repetition(protests), Steadiness()
         self._recent: deque[Cepstra] = deque(maxlen=_WINDOW)
         self._speech: deque[float] = deque(maxlen=_WINDOW)
         self._since_look = self.since_stop = 1000
@@ -63,12 +63,13 @@ class Spotter:
         lately = sum(list(self._speech)[-_TAIL:])
         self.age = self.age + 1 if lately or self._begun else 0
         self._heard_out &= not self._speech[-1]
+        steady = self._steadiness.push(block, speech)
         if not self._is_due(0 if self._heard_out else lately):
             return None
         self._since_look = 0
         voiced = len(self._speech) - int(np.argmax(np.array(self._speech) > 0))
         window = list(self._recent)[-max(voiced + LEAD, _SHORTEST_WINDOW) :]
-        return self._look(self._network.hear(window), len(window))
+        return self._look(self._network.hear(window), len(window), steady)
 
     def _is_due(self, lately: float) -> bool:
         if self._begun:
@@ -77,7 +78,7 @@ class Spotter:
             self._since_look = _SELDOM - _FIRST
         return lately >= _ENOUGH and self._since_look >= _SELDOM
 
-    def _look(self, heard: Heard, blocks: int) -> Evidence:
+    def _look(self, heard: Heard, blocks: int, steady: list[float]) -> Evidence:
         endings, under_way = self._scorer.anywhere(heard.posteriors)
         speech = np.array(self._speech)
         self._heard_out = heard.is_whole()
@@ -91,9 +92,10 @@ class Spotter:
         present = np.sort(speech[-_WORD - 4 :])[-4:].mean()
         stop = self._calibration.probability("stop", [logit(float(found.max())), talking, present])
 
-        scores = self._repetition.push(heard, self._blocks * BLOCK_S, speech[-blocks:])
-        protest = self._calibration.probability("protest", scores) if scores else 0.0
-        if scores and self._own and self._own.holds(heard, self.age * BLOCK_S):
+        repeated = self._repetition.push(heard, self._blocks * BLOCK_S, speech[-blocks:])
+        signs = {"repeated": repeated, "held": steady}.items()
+        protest = max((self._calibration.probability(*s) for s in signs if s[1]), default=0.0)
+        if protest and self._own and self._own.holds(heard, self.age * BLOCK_S):
             protest = 0.0
         if (own_stop := present * enrolled[fresh].max(initial=0)) > stop:
             return Evidence(word=STOP, stop=own_stop, protest=protest)

@@ -3,10 +3,12 @@ of protest, and one sound that is repeated or held."""
 
 from collections import deque
 from collections.abc import Sequence
+from math import log
 
 import numpy as np
 
 from command_recognizer.accents import same_word
+from command_recognizer.calibration import logit
 from command_recognizer.ctc import CtcScorer
 from command_recognizer.network import FRAME_S, Heard
 from command_recognizer.pronunciation import pronounce
@@ -19,6 +21,8 @@ from wheelchair_core.phones import PHONES, Pronunciation
 _PROTESTS = ("/N OW/", "/W EY T/", "/HH EH L P/", "/W OW/", "だめ", "まって", "たすけて")
 _SHOUT_BLOCKS = 3  # A plosive is loud for fewer.
 _MEMORY = 0.7  # of the usual level, per command
+_HELD_BLOCKS = 31
+_ENVELOPE = slice(0, 13)  # These cepstra hold the level and the formants, but not the pitch.
 _FRAMES = 38  # Repetition is looked for in the last 1.5 s.
 _SHORTEST_FRAMES = 26  # Speech that is shorter than about a second may still be one slow word.
 _PERIODS = range(5, 24)  # frames
@@ -54,16 +58,33 @@ class ShoutDetector:
         return float(min(self._loud)) if len(self._loud) == _SHOUT_BLOCKS else 0.0
 
 
-class Repetition:
-    """Keeps the latest frames' phone posteriors, pieced together from the spotter's windows.
+class Steadiness:
+    """A vowel that is held. The phone model cannot tell of it, since it takes it for noise."""
 
-    The phone model takes a vowel that is held very steadily for noise. So a voice in which it finds
-    no phone counts as one more phone, in a last column.
-    """
+    def __init__(self) -> None:
+        self._envelopes: deque[Real] = deque(maxlen=_HELD_BLOCKS)
+        self._speech: deque[float] = deque(maxlen=_HELD_BLOCKS)
+
+    def push(self, block: Cepstra, speech: float) -> list[float]:
+        """Raw scores for the calibration, or none unless a voice has lasted for a whole second."""
+        if speech < 0.5:
+            self._envelopes.clear()
+            self._speech.clear()
+            return []
+        self._envelopes.append(block.noisy[:, _ENVELOPE].mean(axis=0))
+        self._speech.append(speech)
+        if len(self._speech) < _HELD_BLOCKS:
+            return []
+        change = np.var(self._envelopes, axis=0).sum()
+        return [log(change + 1), logit(float(np.median(self._speech))) / 4]
+
+
+class Repetition:
+    """Keeps the latest frames' phone posteriors, pieced together from the spotter's windows."""
 
     def __init__(self, protests: Sequence[Pronunciation]) -> None:
         self._protests = CtcScorer(protests)
-        self._silence = np.tile(np.eye(len(PHONES) + 1)[0], (2, _FRAMES, 1))
+        self._silence = np.tile(np.eye(len(PHONES))[0], (2, _FRAMES, 1))
         self._frames, self._end = self._silence, 0
 
     def push(self, heard: Heard, now_s: float, voice: Real) -> list[float]:
@@ -71,11 +92,7 @@ class Repetition:
         each block of the window, the probability that somebody who counts is speaking."""
         end = round(now_s / FRAME_S)
         frames = np.hstack([self._frames, self._silence[:, : end - self._end]])[:, -_FRAMES:]
-        new = np.pad([heard.aligned, heard.posteriors], ((0, 0), (0, 0), (0, 1)))
-        unknown = heard.aligned[:, 0] * (heard.at_frames(voice) > 0.5)
-        new[0, :, 0] -= unknown
-        new[0, :, -1] = unknown
-        new = new[:, _UNSETTLED:][:, -_FRAMES:]
+        new = np.array([heard.aligned, heard.posteriors])[:, _UNSETTLED:][:, -_FRAMES:]
         frames[:, _FRAMES - new.shape[1] :] = new
         self._frames, self._end = frames, end
         spoken = np.flatnonzero(frames[0, :, 0] < 0.5)
