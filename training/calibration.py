@@ -45,7 +45,7 @@ _START = {
     "single": [[3, 1, 0.5, 3, 0.5, 0.5, -8]],
     "stop": [[-1, 2.9, 0.01, 0.01]],
     "repeated": [[3, -6, 0.01, -3, -3, 3]],
-    "held": [[3, -1, -10]],
+    "held": [[2, 3, 8]],
 }
 _PULL = 0.3  # towards the start, for each squared unit of a weight
 # The weights put the priors of a real day in place of the scenes'. Riders talk and breathe far more

@@ -63,13 +63,13 @@ class Spotter:
         lately = sum(list(self._speech)[-_TAIL:])
         self.age = self.age + 1 if lately or self._begun else 0
         self._heard_out &= not self._speech[-1]
-        steady = self._steadiness.push(block, speech)
+        self._steadiness.push(block, speech)
         if not self._is_due(0 if self._heard_out else lately):
             return None
         self._since_look = 0
         voiced = len(self._speech) - int(np.argmax(np.array(self._speech) > 0))
         window = list(self._recent)[-max(voiced + LEAD, _SHORTEST_WINDOW) :]
-        return self._look(self._network.hear(window), len(window), steady)
+        return self._look(self._network.hear(window), len(window))
 
     def _is_due(self, lately: float) -> bool:
         if self._begun:
@@ -78,7 +78,7 @@ class Spotter:
             self._since_look = _SELDOM - _FIRST
         return lately >= _ENOUGH and self._since_look >= _SELDOM
 
-    def _look(self, heard: Heard, blocks: int, steady: list[float]) -> Evidence:
+    def _look(self, heard: Heard, blocks: int) -> Evidence:
         endings, under_way = self._scorer.anywhere(heard.posteriors)
         speech = np.array(self._speech)
         self._heard_out = heard.is_whole()
@@ -93,7 +93,7 @@ class Spotter:
         stop = self._calibration.probability("stop", [logit(float(found.max())), talking, present])
 
         repeated = self._repetition.push(heard, self._blocks * BLOCK_S, speech[-blocks:])
-        signs = {"repeated": repeated, "held": steady}.items()
+        signs = {"repeated": repeated, "held": self._steadiness.scores()}.items()
         protest = max((self._calibration.probability(*s) for s in signs if s[1]), default=0.0)
         if protest and self._own and self._own.holds(heard, self.age * BLOCK_S):
             protest = 0.0

@@ -8,7 +8,6 @@ from math import log
 import numpy as np
 
 from command_recognizer.accents import same_word
-from command_recognizer.calibration import logit
 from command_recognizer.ctc import CtcScorer
 from command_recognizer.network import FRAME_S, Heard
 from command_recognizer.pronunciation import pronounce
@@ -22,7 +21,6 @@ _PROTESTS = ("/N OW/", "/W EY T/", "/HH EH L P/", "/W OW/", "だめ", "まって
 _SHOUT_BLOCKS = 3  # A plosive is loud for fewer.
 _MEMORY = 0.7  # of the usual level, per command
 _HELD_BLOCKS = 31
-_ENVELOPE = slice(0, 13)  # These cepstra hold the level and the formants, but not the pitch.
 _FRAMES = 38  # Repetition is looked for in the last 1.5 s.
 _SHORTEST_FRAMES = 26  # Speech that is shorter than about a second may still be one slow word.
 _PERIODS = range(5, 24)  # frames
@@ -62,21 +60,24 @@ class Steadiness:
     """A vowel that is held. The phone model cannot tell of it, since it takes it for noise."""
 
     def __init__(self) -> None:
-        self._envelopes: deque[Real] = deque(maxlen=_HELD_BLOCKS)
-        self._speech: deque[float] = deque(maxlen=_HELD_BLOCKS)
+        self._voiced: deque[Cepstra] = deque(maxlen=_HELD_BLOCKS)
 
-    def push(self, block: Cepstra, speech: float) -> list[float]:
-        """Raw scores for the calibration, or none unless a voice has lasted for a whole second."""
+    def push(self, block: Cepstra, speech: float) -> None:
+        self._voiced.append(block)
         if speech < 0.5:
-            self._envelopes.clear()
-            self._speech.clear()
+            self._voiced.clear()
+
+    def scores(self) -> list[float]:
+        """How much the spectrum's shape and its level vary, as they do with each syllable of talk.
+        There are none unless a voice has lasted for a whole second."""
+        if len(self._voiced) < _HELD_BLOCKS:
             return []
-        self._envelopes.append(block.noisy[:, _ENVELOPE].mean(axis=0))
-        self._speech.append(speech)
-        if len(self._speech) < _HELD_BLOCKS:
-            return []
-        change = np.var(self._envelopes, axis=0).sum()
-        return [log(change + 1), logit(float(np.median(self._speech))) / 4]
+        powers = np.exp(noisy_log_mel([*self._voiced])[:, 4:])
+        powers = np.add.reduceat(powers, np.arange(0, len(powers) - 3, 4))
+        levels = powers.sum(axis=1, keepdims=True)
+        shapes = np.sqrt(np.add.reduceat(powers / levels, np.arange(0, powers.shape[1], 6), axis=1))
+        swings = np.abs(np.diff(np.log(levels[::2, 0]), 2))
+        return [log(shapes.var(axis=0).sum() + 0.01), log(swings.mean() + 0.1)]
 
 
 class Repetition:

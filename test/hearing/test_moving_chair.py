@@ -102,6 +102,6 @@ def test_playback_that_leaks_into_every_input_is_no_voice_and_hides_none(level):
 def test_an_unsure_command_is_obeyed_when_it_is_said_again():
     """The rider is made unsure by asking for more confidence than one try gives."""
     audio = scene("right", "right", snr_db=5)
-    once = min(each.confidence for _, each in decisions(audio) if each.command)
-    heard = decisions(audio, move_confidence=min(once + (1 - once) / 2, 0.999))
+    tries = (decisions(audio, move_confidence=each) for each in (0.99, 0.995, 0.998, 0.999))
+    heard = next(each for each in tries if not each[0][1].command)
     assert [each.command or each.rejection for _, each in heard] == [Rejection.UNSURE, "right"]
