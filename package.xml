@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>wheelchair_voice</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>A voice drive for powered wheelchairs, from eight microphones to the serial line</description>
   <maintainer email="maintainers@users.noreply.wheelchairvoice.example">Wheelchairvoice maintainers</maintainer>
   <license>Apache-2.0</license>
