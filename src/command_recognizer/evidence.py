@@ -92,7 +92,7 @@ class Assessor:
         size = max(utterance.duration_s, 0.8), max(phones / 3, 2), max(syllables, 2)
         return Evidence(
             speech=speech,
-            rider=speech * probability("rider", [mean, np.sort(log_odds)[-3], logit(strength)]),
+            rider=probability("rider", [mean, np.sort(log_odds)[-3], logit(strength)]),
             seat=speech * probability("seat", [share, strength]),
             isolated=probability("isolated", around) * (not stale),
             single=probability("single", np.array([*size, *around])),

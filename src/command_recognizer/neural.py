@@ -155,7 +155,8 @@ class NeuralRecognizer:
     ) -> Evidence | None:
         """The phone model's evidence and the rider's takes together. None is for a sound that the
         rider wants ignored."""
-        posteriors = self._assessor.posteriors(best)
+        # The phone model's probabilities take it for granted that a word was spoken.
+        posteriors = {c: p * setting.speech for c, p in self._assessor.posteriors(best).items()}
         if not self._own:
             return word(setting, posteriors, scores.texts)
         asked = self._blocks - self._asked_at < _REPEAT_S / BLOCK_S

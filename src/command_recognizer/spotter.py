@@ -28,6 +28,9 @@ _TAIL = 10  # For so many blocks after a voice, its last consonant may still com
 _FAINTEST = 0.15  # A block's probability of speech counts from here.
 _ENOUGH = 1.2  # The sum of those probabilities in the tail that is worth a look.
 _WORD = 18  # Speech that is older than so many blocks came before the word.
+# The calibration is for the four phones of "stop". With each phone less, a stop word is heard in
+# other words by chance so much more often.
+_USUAL_PHONES, _BY_CHANCE = 4, 1 / 8
 _SAME_WORD_S = 0.3  # A "stop" that ends this soon after the last is that one again.
 
 
@@ -46,6 +49,8 @@ class Spotter:
         self._own = own
         self._network, self._calibration, self._stops = network, calibration, stops
         self._scorer = CtcScorer([word.pronunciation for word in stops])
+        lacking = [max(_USUAL_PHONES - len(word.pronunciation), 0) for word in stops]
+        self._priors = _BY_CHANCE ** np.array(lacking)
         self._repetition, self._steadiness = Repetition(protests), Steadiness()
         self._recent: deque[Cepstra] = deque(maxlen=_WINDOW)
         self._speech: deque[float] = deque(maxlen=_WINDOW)
@@ -86,7 +91,7 @@ class Spotter:
         self._begun = bool((begun or under_way > _BEGUN) and speech[-2 * _TAIL :].any())
         ago_s = np.arange(len(endings))[::-1] * FRAME_S
         fresh = ago_s < self.since_stop * BLOCK_S - _SAME_WORD_S
-        found = endings[fresh].sum(axis=0)
+        found = endings[fresh].sum(axis=0) * self._priors
         # Talk has many syllables that sound a little like "stop", so it makes one less likely.
         talking = min(speech[:-_WORD].sum() / 3, 1) * (self.age > _WORD)
         present = np.sort(speech[-_WORD - 4 :])[-4:].mean()
