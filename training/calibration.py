@@ -38,11 +38,11 @@ _START = {
         [0, 0, 0, 1, 0, 0.01, -5.3],  # no word
         [0, 0, 0, 0, 1, 0.01, -2],  # a near neighbour
     ],
-    "speech": [[-3, -3, -1, 6]],
+    "speech": [[-1, -3, -1, 5]],
     "rider": [[-1, -0.3, 0.01, 0.01]],
     "seat": [[-6, 0.01, 2]],
-    "isolated": [[5, 0.5, 1, -4]],
-    "single": [[3, 1, 0.5, 3, 0.5, 0.5, -8]],
+    "isolated": [[5, 0.5, -4]],
+    "single": [[3, 1, 0.5, 3, 0.5, -8]],
     "stop": [[-1, 2.9, 0.01, 0.01]],
     "repeated": [[3, -6, 0.01, -3, -3, 3]],
     "held": [[2, 3, 8]],
@@ -153,7 +153,7 @@ def _utterance(
             yield question, scores, int(talk), 1
         elif talk:
             yield question, scores, 1, _FRAGMENT_WEIGHT
-        elif abs(pause_s - PAUSE_S) > _UNCLEAR_S and not rider[-3:].any():
+        elif abs(pause_s - PAUSE_S) > _UNCLEAR_S:
             yield question, scores, int(pause_s < PAUSE_S), 1
 
 

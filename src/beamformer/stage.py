@@ -10,6 +10,8 @@ from wheelchair_core.geometry import MicArray, load_array, unit_vectors
 from wheelchair_core.noise_field import NoiseField
 from wheelchair_core.stft import HERTZ, Analysis, Synthesis
 
+_TURNED_M = 0.3  # The beam is on somebody else when it is aimed this far from the rider's area.
+
 
 class _OneMicrophone:
     """Methods A and B: of the microphones on the right, the one closest to the user."""
@@ -50,7 +52,10 @@ class _MeasuredNoise:
         self._aim(array.mouth)
 
     def beam(self, spectra: Complex, where: Localization) -> Complex:
-        self._noise.push(spectra, where.voice.talker is Talker.RIDER, where.failed_microphones)
+        # The beam would cancel a voice that it had learnt as noise, even when turned towards it.
+        talker = where.voice.talker
+        turned = talker is Talker.NEAR and self._array.outside_area(where.position) > _TURNED_M
+        self._noise.push(spectra, talker is Talker.RIDER or bool(turned), where.failed_microphones)
         moved = where.position.tolist() != self._position.tolist()
         if moved or self._noise.inverse is not self._inverse:
             self._aim(where.position)

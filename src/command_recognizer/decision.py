@@ -47,7 +47,7 @@ class Costs:
         return cls(
             wrong_word=wrong_word,
             wrong_command=5 * wrong_word,
-            wrong_talker=exp(0.3 + 6 * settings.rider_margin),
+            wrong_talker=exp(1.0 + 6 * settings.rider_margin),
             mid_sentence=3.0,
             missed_stop=(1 - settings.stop_confidence) / settings.stop_confidence,
         )

@@ -78,12 +78,12 @@ class Assessor:
         # These say whether the phone model hears a voice at all, and not a breath or a knock.
         sounding = -float(np.log(heard.posteriors[:, 0]).sum())
         voiced = min(sounding, 8) / 4, logit(float(heard.vowel.max())) / 2
-        speech = probability("speech", [strength, *voiced])
+        speech = probability("speech", [min(logit(strength), 5) / 2, *voiced])
 
         pause = utterance.before[-round(PAUSE_S / BLOCK_S) : -_ONSET_BLOCKS]
         lacking_s = max(PAUSE_S - utterance.pause_s, 0)
         before = (0.0, 0.0) if woken else (min(10 * lacking_s, 1), _voice_in(pause))
-        around = *before, _voice_in(utterance.blocks[len(utterance.blocks) - waited - 2 :])
+        ended = exp(-_voice_in(utterance.blocks[len(utterance.blocks) - waited - 2 :]))
         stale = (len(heard.speech) - heard.span()[1]) * FRAME_S > _STALE_S
 
         path = heard.posteriors.argmax(axis=1)
@@ -94,8 +94,8 @@ class Assessor:
             speech=speech,
             rider=probability("rider", [mean, np.sort(log_odds)[-3], logit(strength)]),
             seat=speech * probability("seat", [share, strength]),
-            isolated=probability("isolated", around) * (not stale),
-            single=probability("single", np.array([*size, *around])),
+            isolated=probability("isolated", before) * ended * (not stale),
+            single=probability("single", np.array([*size, *before])),
         )
 
     def posteriors(self, best: Hypothesis) -> dict[str, float]:

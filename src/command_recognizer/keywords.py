@@ -40,15 +40,19 @@ class WordScores:
 
 class KeywordScorer:
     def __init__(self, words: Sequence[Word], competitors: Path) -> None:
-        own = (way for word in words for way in same_word(word.pronunciation))
+        own = {way for word in words for way in same_word(word.pronunciation)}
         self._competitors = Competitors(own, competitors)
         priors: dict[Word, float] = {}
+        taken: list[Word] = []  # An accent would make these, but they are other words.
         for word in words:
             prior = _PRIOR * _PER_PHONE ** (min(max(len(word.pronunciation), 3), 6) - 3)
             prior *= self._competitors.discount(
                 w.pronunciation for w in words if w.text == word.text
             )
-            for pronunciation, changes in self._variants(word.pronunciation).items():
+            variants = self._variants(word.pronunciation)
+            others = accented(word.pronunciation).keys() - variants.keys() - own
+            taken += [replace(word, pronunciation=each) for each in sorted(others)]
+            for pronunciation, changes in variants.items():
                 variant = replace(word, pronunciation=pronunciation)
                 priors[variant] = max(priors.get(variant, 0), prior * _ACCENTED**changes)
         self._words, self._priors = [*priors], np.array([*priors.values()])
@@ -57,10 +61,12 @@ class KeywordScorer:
             str(each): np.flatnonzero(commands == each) for each in np.unique(commands)
         }
         self._wakes = commands == WAKE
-        self._scorer = CtcScorer([word.pronunciation for word in priors])
+        self._scorer = CtcScorer([word.pronunciation for word in (*priors, *taken)])
+        self._taken = np.array([word.command for word in taken], str)
 
     def score(self, heard: Heard) -> WordScores:
-        likelihoods = self._scorer.alone(heard.word_posteriors) + _TINY
+        scored = self._scorer.alone(heard.word_posteriors) + _TINY
+        likelihoods, taken = np.split(scored, [len(self._words)])
         joint = likelihoods * self._priors
         others, priors, lengths = self._competitors.nearest(heard.word_posteriors)
         commands, texts, neighbours = {}, {}, {}
@@ -68,13 +74,14 @@ class KeywordScorer:
             word = self._words[members[joint[members].argmax()]]
             commands[command], texts[command] = _log(joint[members].sum()), word.text
             nearest = others[lengths >= len(word.pronunciation)].max(initial=0)
+            nearest = taken[self._taken == command].max(initial=nearest)
             neighbours[command] = _log(nearest) - _log(likelihoods[members].max())
         paths = heard.word_posteriors.max(axis=1).prod(), heard.word_posteriors[:, 0].prod()
         return WordScores(commands, texts, neighbours, _log(others @ priors), *map(_log, paths))
 
     def end_of_wake(self, heard: Heard) -> int | None:
         """The frame after the wake word, if the utterance may be that and more."""
-        endings = self._scorer.anywhere(heard.posteriors)[0] @ self._wakes
+        endings = self._scorer.anywhere(heard.posteriors)[0][:, : len(self._wakes)] @ self._wakes
         end = int(endings.argmax()) + 2
         return end if endings.any() and heard.speech[end:].sum() > _SHORTEST else None
 

@@ -100,6 +100,7 @@ class Spotter:
         repeated = self._repetition.push(heard, self._blocks * BLOCK_S, speech[-blocks:])
         signs = {"repeated": repeated, "held": self._steadiness.scores()}.items()
         protest = max((self._calibration.probability(*s) for s in signs if s[1]), default=0.0)
+        protest *= float(np.sort(speech)[len(speech) // 2 :].mean())  # A motor is steady too.
         if protest and self._own and self._own.holds(heard, self.age * BLOCK_S):
             protest = 0.0
         if (own_stop := present * enrolled[fresh].max(initial=0)) > stop:

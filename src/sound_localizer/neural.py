@@ -24,6 +24,9 @@ SHIPPED = Path(__file__).with_name("models") / "talkers.onnx"
 _EVEN_THRESHOLD = 0.45  # The voice_threshold at which speech must be likelier than none.
 _THRESHOLD_POWER = 3  # Twice that threshold asks for odds of 8 to 1.
 _LOG_ODDS_PER_DOUBT = 12  # against the rider, for an array file's calibration margin
+# An array that cannot tell the rider from others drives only on a bench. A voice from the seat's
+# direction is then the tester's, by so much more in log odds.
+_ON_A_BENCH = 3
 _HINT = 0.1  # From this probability of the rider's speech, the beam already turns to it.
 _RIDER_HOLD = 12  # For so many blocks after the rider's voice, no other draws the beam.
 # The beam turns to somebody near, who may be saying "stop", unless others have been speaking for
@@ -43,6 +46,7 @@ class TalkerTracker:
         self._model = model
         self._offset = _THRESHOLD_POWER * log(threshold / _EVEN_THRESHOLD)
         self._margin = _LOG_ODDS_PER_DOUBT * array.doubt
+        self._leniency = 0 if array.tells_rider_apart else _ON_A_BENCH
         self._analysis, self._health = Analysis(array.gains_db), MicrophoneHealth(array.channels)
         self._features = TalkerFeatures(array)
         self.noise = self._features.noise
@@ -82,7 +86,8 @@ class TalkerTracker:
         elif far > 0:
             talker = Talker.FAR
         # The calibration margin counts only in the score, so that it makes no stop harder.
-        return Voice(talker, tanh((rider - self._margin) / SCORE_SCALE), nearby), position
+        score = tanh((rider + self._leniency * nearby - self._margin) / SCORE_SCALE)
+        return Voice(talker, score, nearby), position
 
 
 class NeuralLocalizer:

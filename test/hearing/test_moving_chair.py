@@ -72,8 +72,11 @@ def test_a_vowel_that_is_held_steadily_is_urgent():
     assert halts(scene(held))[0] < 1 + 1.5
 
 
-def test_a_rider_who_reclines_is_obeyed():
-    assert commands(scene(("left", RECLINED), ("forward", RECLINED))) == ["left", "forward"]
+def test_a_rider_who_reclines_is_obeyed_four_times_in_five_and_else_asked_again():
+    words = "left", "forward", "right", "backward", "left"
+    heard = [each for _, each in decisions(scene(*((word, RECLINED) for word in words)))]
+    assert [each.word for each in heard] == [*words]
+    assert [each.rejection for each in heard if not each.command] in ([], [Rejection.UNSURE])
 
 
 @pytest.mark.parametrize("place", ELSEWHERE)

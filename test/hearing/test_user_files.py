@@ -110,7 +110,7 @@ def test_ways_to_write_a_word(saved, entry, phones):
         ("stop: stop, halt", r"\[one, other\]"),
         ("stop: /S T O P/", "unknown phone 'O'"),
         ("stop: stop\nleft: 1", "a word in letters"),
-        ("stop: stop\nleft:", "a word in letters"),
+        ("stop: stop\nleft:", "left has no word"),
         ("stop: stop\nleft: oh", "2 to 16 phones"),
         ("stop: stop\nstop: halt", "line 2"),
     ],
