@@ -34,7 +34,7 @@ _START = {
     "word": [
         [1, 0, 0, 0, 0, 0.01, 0.01],  # another command
         [0, 1, 0, 0, 0, 0.01, 0.01],  # an ordinary word
-        [0, 0, 1, 0, 0, 0.01, -11.5],  # a word that is in no list
+        [0, 0, 1, 0, 0, 0, -11],  # a word that is in no list
         [0, 0, 0, 1, 0, 0.01, -5.3],  # no word
         [0, 0, 0, 0, 1, 0.01, -2],  # a near neighbour
     ],
@@ -47,6 +47,8 @@ _START = {
     "repeated": [[3, -6, 0.01, -3, -3, 3]],
     "held": [[2, 3, 8]],
 }
+# Every development word is in the list of competitors, so the data cannot teach this row of "word".
+_UNLISTED = 2
 _PULL = 0.3  # towards the start, for each squared unit of a weight
 # The weights put the priors of a real day in place of the scenes'. Riders talk and breathe far more
 # than those do, and say "stop" within their talk far less.
@@ -117,14 +119,21 @@ def fit(question: str, samples: list) -> Real:
     # The answer 0 is "yes" and 1 the first alternative. Any of the others explains the answer 2.
     explains = np.minimum(np.arange(len(start) + 1), 2) == answers[:, None]
 
+    free = start != 0
+    if question == "word":
+        free[_UNLISTED] = False
+
+    def matrix(values: Real) -> Real:
+        return np.where(free, values.reshape(start.shape), start)
+
     def loss(values: Real) -> float:
-        log_odds = np.pad(scores @ (values.reshape(start.shape) * (start != 0)).T, ((0, 0), (1, 0)))
+        log_odds = np.pad(scores @ matrix(values).T, ((0, 0), (1, 0)))
         surprise = logsumexp(log_odds, axis=1) - logsumexp(log_odds, axis=1, b=explains)
         return weights @ surprise + _PULL * np.square(values - start.ravel()).sum()
 
     result = minimize(loss, start.ravel(), method="L-BFGS-B")
     logging.info("%s: answers %s, loss %.0f", question, np.bincount(answers), result.fun)
-    return result.x.reshape(start.shape) * (start != 0)
+    return matrix(result.x)
 
 
 def _source(events: Sequence[Event], times: Real, core: Real) -> Event | None:
