@@ -9,7 +9,7 @@ from wheelchair_core.blocks import Decision, Rejection
 REACTION_S = 0.7  # from seeing something to starting the word
 WORD_S = 0.5
 HANGOVER_S, STOP_DELAY_S = 0.35, 0.1  # from the end of a word to its decision
-# The shares of words that are obeyed, from the noisy rows of release 0.2.0's results. Of the rest,
+# The shares of words that are obeyed, about as in the noisy rows of docs/results.md. Of the rest,
 # most are rejected as lone words, which halts a moving chair, and a few are taken for a move.
 HEARD, STOP_HEARD = 0.87, 0.97
 UNNOTICED, WRONG_MOVE = 0.15, 0.02
